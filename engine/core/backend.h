@@ -1,0 +1,24 @@
+/* The places where a job can run, and why one cannot be used. */
+#pragma once
+
+#include "core/context.h"
+#include "core/job.h"
+
+typedef struct {
+    const char *name;  /* the value of `backend` */
+    const char *title; /* "This computer" */
+
+    /* Returns a description ("2 threads, avx2"), or NULL with the reason why it is unavailable. */
+    char *(*probe)(GError **error);
+} CopBackend;
+
+/* Ends with an entry that has no name. */
+COP_INTERNAL const CopBackend *cop_backends(void);
+
+/* The parameters of COP_SECTION_RUN. */
+extern const CopParam cop_run_params[];
+
+gboolean cop_backend_check(const CopJob *job, GError **error);
+
+/* Gives `context` the job's device, threads and memory budget. */
+gboolean cop_backend_configure(const CopJob *job, CopContext *context, GError **error);

@@ -1,0 +1,15 @@
+/* Allocations whose size follows the data. Unlike g_malloc(), they fail instead of aborting. */
+#pragma once
+
+#include "core/internal.h"
+
+/* Returns zeroed memory, to be freed with g_free(), or NULL with COP_ERROR_MEMORY. Pages cost
+ * nothing until they are touched. A run of calls may share `error`: the first failure is kept. */
+COP_INTERNAL void *cop_alloc(gint64 count, gsize size, GError **error);
+#define cop_new(type, count, error) ((type *)cop_alloc(count, sizeof(type), error))
+
+/* The bytes that this process can use: the least of free memory, its cgroup's and its rlimit. */
+COP_INTERNAL double cop_available_memory(void);
+
+/* Returns "1.5 GiB" and the like, whatever the locale. */
+COP_INTERNAL char *cop_format_bytes(double bytes);

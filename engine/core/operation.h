@@ -1,0 +1,30 @@
+/* An operation: its parameters, outputs, checks, memory estimate and dispatch. */
+#pragma once
+
+#include "core/context.h"
+#include "core/job.h"
+
+typedef struct {
+    gint64 rows, columns;
+    gboolean has_missing;
+} CopShape;
+
+struct CopOperation {
+    const char *name;
+    const char *title;
+    const char *help;
+    const CopParam *params;
+    const char *const *outputs; /* names in core/output.h; ends with NULL */
+
+    /* Refuses values that conflict. May be NULL. */
+    gboolean (*check)(const CopJob *job, GError **error);
+
+    /* The bytes that it needs besides the matrix, by the plan it would pick given `available`. */
+    double (*estimate)(const CopJob *job, CopShape shape, double available);
+
+    /* Adds arrays and summary entries to `result`, which holds the prepared matrix. */
+    gboolean (*run)(const CopJob *job, CopContext *context, CopResult *result, GError **error);
+};
+
+/* All operations; ends with NULL. */
+COP_INTERNAL const CopOperation *const *cop_operations(void);

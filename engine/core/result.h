@@ -1,0 +1,39 @@
+/* Building results, and the parts of them that only Coppice's own programs use. */
+#pragma once
+
+#include "core/job.h"
+#include "data/tree.h"
+#include <json-glib/json-glib.h>
+
+typedef struct {
+    char *name;
+    CopType type;
+    gint64 rows, columns;
+    GBytes *values;
+} CopArray;
+
+/* Copies `job`, and references `matrix` and `summary`. */
+CopResult *cop_result_new(const CopJob *job, CopMatrix *matrix, JsonObject *summary);
+
+/* Only before the result is handed out. References `values`; replaces an array of that name. */
+void cop_result_set_array(CopResult *result, const char *name, CopType type, gint64 rows,
+                          gint64 columns, GBytes *values);
+
+/* Returns the array at `index`, or NULL past the last. */
+const CopArray *cop_result_get_nth_array(const CopResult *result, guint index);
+
+COP_INTERNAL const CopJob *cop_result_get_job(const CopResult *result);
+
+/* The result owns it; do not change it once the result is handed out. */
+COP_INTERNAL JsonObject *cop_result_get_summary(const CopResult *result);
+
+/* Gives the tree of an axis, which points into the result, or FALSE if it was not clustered. */
+COP_INTERNAL gboolean cop_result_get_tree(const CopResult *result, CopAxis axis, CopTree *tree);
+
+/* Returns the labels of an axis, which the result owns, or NULL if it was not cut. */
+COP_INTERNAL const gint64 *cop_result_get_labels(const CopResult *result, CopAxis axis);
+
+/* Returns a result that shares this one's data, but has the tree of `axis` cut into `k` clusters
+ * (0 for no cut), with its labels, summary and job to match. Costs O(n). */
+COP_INTERNAL CopResult *cop_result_recut(const CopResult *result, CopAxis axis, gint64 k,
+                                         GError **error);

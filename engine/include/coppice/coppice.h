@@ -1,0 +1,8 @@
+/* libcoppice: exact clustering. Build a CopJob, run it, read the CopResult. */
+#pragma once
+
+#include <coppice/base.h>
+#include <coppice/event.h>
+#include <coppice/job.h>
+#include <coppice/matrix.h>
+#include <coppice/result.h>

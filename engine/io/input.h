@@ -1,0 +1,13 @@
+/* Reading a job's input, whatever its format. */
+#pragma once
+
+#include "core/context.h"
+#include "core/job.h"
+#include <json-glib/json-glib.h>
+
+/* The parameters of COP_SECTION_INPUT. The first is "file". */
+extern const CopParam cop_input_params[];
+
+/* Returns the matrix in the job's file, and adds to `summary` what was detected. */
+CopMatrix *cop_input_read(const CopJob *job, CopContext *context, JsonObject *summary,
+                          GError **error);

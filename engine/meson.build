@@ -1,0 +1,52 @@
+engine_include = include_directories('.', 'include')
+openmp_dep = dependency('openmp')
+engine_deps = [gio_dep, json_dep, math_dep, openmp_dep]
+engine_sources = []
+engine_parts = []
+
+subdir('core')
+subdir('data')
+subdir('io')
+subdir('prepare')
+subdir('ops')
+subdir('algorithms')
+subdir('parallel')
+subdir('cpu')
+
+engine_static = static_library('engine', engine_sources,
+  include_directories: engine_include,
+  dependencies: engine_deps,
+  link_whole: engine_parts,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+libcoppice = shared_library('coppice',
+  link_whole: engine_static,
+  dependencies: engine_deps,
+  version: meson.project_version(),
+  install: true,
+)
+
+coppice_dep = declare_dependency(
+  link_with: libcoppice,
+  include_directories: engine_include,
+  dependencies: [gio_dep, json_dep, math_dep],
+)
+
+# Tests link the engine statically, to reach what the shared library hides.
+engine_test_dep = declare_dependency(
+  link_with: engine_static,
+  include_directories: engine_include,
+  dependencies: engine_deps,
+)
+
+install_subdir('include/coppice', install_dir: get_option('includedir'))
+
+import('pkgconfig').generate(
+  name: 'coppice',
+  description: 'Exact clustering',
+  version: meson.project_version(),
+  libraries: ['-L${libdir}', '-lcoppice'],
+  requires: 'gio-2.0',
+)

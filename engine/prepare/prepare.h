@@ -1,0 +1,16 @@
+/* The steps between reading and computing. They never change their input. */
+#pragma once
+
+#include "core/operation.h"
+#include <json-glib/json-glib.h>
+
+/* The parameters of COP_SECTION_PREPARE, in the order in which they apply. */
+extern const CopParam cop_prepare_params[];
+
+/* Returns the peak bytes needed besides the input, and makes `shape` the largest that can
+ * result. */
+double cop_prepare_estimate(const CopJob *job, CopShape *shape);
+
+/* Returns the prepared matrix: a new reference to `matrix` if the job asks for no step. */
+CopMatrix *cop_prepare_apply(const CopJob *job, CopMatrix *matrix, CopContext *context,
+                             JsonObject *summary, GError **error);

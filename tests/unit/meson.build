@@ -1,0 +1,3 @@
+subdir('core')
+subdir('io')
+subdir('ui')
