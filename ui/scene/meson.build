@@ -1,1 +1,43 @@
-scene_dep = dependency('', required: false)
+# The window draws through the scene even where the command line's figures are switched off.
+scene_feature = get_option('plots').disabled() ? get_option('desktop') : get_option('plots')
+cairo_deps = []
+has_scene = true
+foreach name : ['pangocairo', 'cairo-pdf', 'cairo-png']
+  cairo_deps += dependency(name, required: scene_feature, include_type: 'system')
+  has_scene = has_scene and cairo_deps[-1].found()
+endforeach
+
+scene_library_dep = dependency('', required: false)
+if has_scene
+  scene_library = static_library('scene',
+    'cairo-writer.c',
+    'colour.c',
+    'cut.c',
+    'dendrogram.c',
+    'display-list.c',
+    'figure.c',
+    'heatmap.c',
+    'hit.c',
+    'layers/clusters.c',
+    'layers/labels.c',
+    'layers/legend.c',
+    'layers/tree.c',
+    'layout.c',
+    'navigation.c',
+    'pyramid.c',
+    'scale.c',
+    'scene.c',
+    'svg-writer.c',
+    'text.c',
+    'track.c',
+    include_directories: root_include,
+    dependencies: [coppice_dep, cairo_deps],
+  )
+  scene_library_dep = declare_dependency(
+    link_with: scene_library,
+    include_directories: root_include,
+    dependencies: [coppice_dep, cairo_deps],
+  )
+endif
+
+scene_dep = get_option('plots').disabled() ? dependency('', required: false) : scene_library_dep

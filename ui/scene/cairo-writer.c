@@ -1,0 +1,138 @@
+#include "ui/scene/cairo-writer.h"
+
+#include <pango/pangocairo.h>
+
+static void set_colour(cairo_t *cr, CopColour colour)
+{
+    cairo_set_source_rgb(cr, cop_colour_channel(colour, 0), cop_colour_channel(colour, 1),
+                         cop_colour_channel(colour, 2));
+}
+
+static void draw_box(cairo_t *cr, const CopBox *box, CopColour fill)
+{
+    CopRect r = box->rect;
+    double radius = box->radius;
+    if (radius > 0) {
+        cairo_new_sub_path(cr);
+        cairo_arc(cr, r.x + r.width - radius, r.y + radius, radius, -G_PI_2, 0);
+        cairo_arc(cr, r.x + r.width - radius, r.y + r.height - radius, radius, 0, G_PI_2);
+        cairo_arc(cr, r.x + radius, r.y + r.height - radius, radius, G_PI_2, G_PI);
+        cairo_arc(cr, r.x + radius, r.y + radius, radius, G_PI, 3 * G_PI_2);
+    } else {
+        cairo_rectangle(cr, r.x, r.y, r.width, r.height);
+    }
+    set_colour(cr, fill);
+    cairo_fill(cr);
+}
+
+static void draw_lines(cairo_t *cr, const CopLines *lines)
+{
+    const CopPoint *ends = &g_array_index(lines->ends, CopPoint, 0);
+    for (guint i = 0; i < lines->ends->len; i += 2) {
+        cairo_move_to(cr, ends[i].x, ends[i].y);
+        cairo_line_to(cr, ends[i + 1].x, ends[i + 1].y);
+    }
+    const double dash = COP_DASH_LENGTH;
+    cairo_set_dash(cr, &dash, lines->pen.dashed ? 1 : 0, 0);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_SQUARE);
+    cairo_set_line_width(cr, lines->pen.width);
+    set_colour(cr, lines->pen.colour);
+    cairo_stroke(cr);
+}
+
+static void draw_text(cairo_t *cr, const CopText *text, double resolution)
+{
+    static const double shifts[] = {
+        [COP_ALIGN_START] = 0, [COP_ALIGN_CENTRE] = 0.5, [COP_ALIGN_END] = 1};
+    const CopTextStyle *style = &text->style;
+    double drop = COP_TEXT_BASELINE * style->font.size, back = shifts[style->align] * text->width;
+    CopPoint start = style->upright ? (CopPoint){text->anchor.x + drop, text->anchor.y + back}
+                                    : (CopPoint){text->anchor.x - back, text->anchor.y + drop};
+    cairo_save(cr);
+    cairo_translate(cr, round(start.x * resolution) / resolution,
+                    round(start.y * resolution) / resolution);
+    if (style->upright)
+        cairo_transform(cr, &(cairo_matrix_t){.yx = -1, .xy = 1});
+    set_colour(cr, style->colour);
+    cairo_move_to(cr, 0, 0);
+    PangoLayout *layout = cop_text_shape(text->text, style->font);
+    pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(layout, 0));
+    cairo_new_path(cr);
+    cairo_restore(cr);
+}
+
+/* The cell under the middle of a pixel; `offset` is in points from the start of the tile. */
+static int cell_at(double offset, double size, int cells)
+{
+    int cell = (int)(offset / size * cells);
+    return CLAMP(cell, 0, cells - 1);
+}
+
+cairo_surface_t *cop_cairo_render_image(const CopImage *image, double resolution)
+{
+    const CopTile *tile = &image->tile;
+    CopRect box = image->box, clip = image->clip;
+    int width = (int)ceil(clip.width * resolution), height = (int)ceil(clip.height * resolution);
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    guint8 *pixels = cairo_image_surface_get_data(surface);
+    gsize stride = cairo_image_surface_get_stride(surface);
+    if (!pixels)
+        return surface;
+
+    g_autofree int *columns = g_new(int, width);
+    for (int x = 0; x < width; x++)
+        columns[x] = cell_at(clip.x - box.x + (x + 0.5) / resolution, box.width, tile->columns);
+    for (int y = 0; y < height; y++) {
+        int row = cell_at(clip.y - box.y + (y + 0.5) / resolution, box.height, tile->rows);
+        const guint8 *shades = tile->shades + row * tile->stride;
+        guint32 *line = (guint32 *)(pixels + y * stride);
+        for (int x = 0; x < width; x++)
+            line[x] = 0xff000000 | image->colours[shades[columns[x]]];
+    }
+    cairo_surface_mark_dirty(surface);
+    return surface;
+}
+
+static void draw_image(cairo_t *cr, const CopImage *image, double resolution)
+{
+    cairo_surface_t *surface = cop_cairo_render_image(image, resolution);
+    cairo_save(cr);
+    cairo_translate(cr, image->clip.x, image->clip.y);
+    cairo_scale(cr, 1 / resolution, 1 / resolution);
+    cairo_set_source_surface(cr, surface, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+    cairo_paint(cr);
+    cairo_restore(cr);
+    cairo_surface_destroy(surface);
+}
+
+void cop_cairo_draw_base(cairo_t *cr, const CopDisplayList *list)
+{
+    set_colour(cr, list->theme.background);
+    cairo_paint(cr);
+    const CopImage *cells = cop_display_list_get_cells(list);
+    if (cells)
+        draw_image(cr, cells, list->resolution);
+}
+
+void cop_cairo_draw_overlay(cairo_t *cr, const CopDisplayList *list)
+{
+    for (guint i = 0; i < list->items->len; i++) {
+        const CopItem *item = &g_array_index(list->items, CopItem, i);
+        switch (item->kind) {
+        case COP_ITEM_BOX:
+            draw_box(cr, &item->box, item->fill);
+            break;
+        case COP_ITEM_LINES:
+            draw_lines(cr, &item->lines);
+            break;
+        case COP_ITEM_TEXT:
+            draw_text(cr, &item->text, list->resolution);
+            break;
+        case COP_ITEM_IMAGE:
+            if (!item->image.is_cells)
+                draw_image(cr, &item->image, list->resolution);
+            break;
+        }
+    }
+}

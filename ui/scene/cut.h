@@ -1,0 +1,24 @@
+/* The clusters of a cut tree, as runs of positions. Its cost follows the clusters, not the leaves,
+ * so a dragged cut line can make one for every frame. */
+#pragma once
+
+#include "ui/scene/colour.h"
+#include "ui/scene/dendrogram.h"
+
+typedef struct {
+    gint64 first, size;
+    gint64 node;
+    gint64 label;     /* as in the result's labels */
+    CopColour colour; /* when a cluster splits, its larger part keeps the colour */
+} CopCluster;
+
+typedef struct {
+    gint64 count;
+    CopCluster clusters[]; /* in the order drawn */
+} CopCut;
+
+/* Undoes the last k - 1 merges, as cop_tree_cut_count() does. Free it with g_free(). O(k log k). */
+CopCut *cop_cut_new(const CopDendrogram *dendrogram, gint64 k);
+
+/* Returns the cluster that holds `position`. O(log k). */
+const CopCluster *cop_cut_find(const CopCut *cut, gint64 position);

@@ -1,0 +1,55 @@
+/* Divides the canvas among the cells, trees, strips, names and legend. */
+#pragma once
+
+#include "ui/scene/heatmap.h"
+#include "ui/scene/text.h"
+
+#define COP_LABEL_FONT ((CopFont){11, FALSE})
+#define COP_HEADING_FONT ((CopFont){11, TRUE})
+#define COP_SMALL_FONT ((CopFont){9.5, FALSE})
+#define COP_STRIP_WIDTH 13 /* of the cluster strip and each annotation track */
+#define COP_STRIP_GAP 3
+#define COP_LABEL_GAP 5
+#define COP_SWATCH_SIZE 11
+
+/* The widths of texts, which are measured once. */
+typedef struct {
+    double names[COP_N_AXES];
+    double headings[COP_N_AXES]; /* of the tracks */
+    double legend;
+} CopTextWidths;
+
+/* The bands that run along one axis, in order across it. Those not shown have no length. */
+typedef struct {
+    CopSpan tree; /* from the root's side to the leaves' */
+    CopSpan clusters;
+    CopSpan tracks;
+    CopSpan names; /* on the far side of the cells */
+} CopBands;
+
+typedef struct {
+    double width, height;
+    CopRuler rulers[COP_N_AXES];
+    CopBands bands[COP_N_AXES];
+    CopRect cells, legend;
+} CopLayout;
+
+typedef struct {
+    const CopHeatmap *heatmap;
+    CopTextWidths widths;
+    CopSpan visible[COP_N_AXES]; /* positions */
+    gboolean has_cluster_strip[COP_N_AXES];
+} CopLayoutRequest;
+
+CopTextWidths cop_layout_measure(const CopHeatmap *heatmap);
+
+/* Fills a canvas of the given size. Names get room once their cells are large enough. */
+CopLayout cop_layout_fill(const CopLayoutRequest *request, double width, double height);
+
+/* Chooses the canvas too, so that a matrix of modest size shows all its names. */
+CopLayout cop_layout_natural(const CopLayoutRequest *request);
+
+/* Convert between a height in an axis's tree and a coordinate across the axis. Heights above the
+ * root, such as infinity, lie in a margin at the end of the band. */
+double cop_layout_height_to_point(const CopLayout *layout, CopAxis axis, double top, double height);
+double cop_layout_point_to_height(const CopLayout *layout, CopAxis axis, double top, double point);
