@@ -1,0 +1,1 @@
+engine_sources += files('lines.c', 'prepare.c', 'select.c', 'steps.c')
