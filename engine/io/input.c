@@ -1,0 +1,166 @@
+#include "io/input.h"
+
+#include "io/annotations.h"
+#include "io/format.h"
+
+static const char *const yes_or_no[] = {"yes", "no", NULL};
+
+const CopParam cop_input_params[] = {
+    {
+        .name = "file",
+        .title = "Data file",
+        .help = "The matrix: a table or a .npy file, gzipped or not.",
+        .type = COP_PARAM_PATH,
+        .placeholder = "FILE",
+    },
+    {
+        .name = "format",
+        .title = "Format",
+        .help = "The file's format, instead of the one that its content shows.",
+        .type = COP_PARAM_CHOICE,
+        .unset_title = "Detect",
+        .placeholder = "FORMAT",
+        .choices = cop_format_names,
+        .advanced = TRUE,
+    },
+    {
+        .name = "delimiter",
+        .title = "Column separator",
+        .help =
+            "What parts a table's cells: tab, comma, semicolon, space, or the character itself.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "Detect",
+        .placeholder = "MARK",
+        .advanced = TRUE,
+    },
+    {
+        .name = "decimal",
+        .title = "Decimal mark",
+        .help = "A table's decimal mark, point or comma; thousands may then be grouped.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "Detect",
+        .placeholder = "MARK",
+        .advanced = TRUE,
+    },
+    {
+        .name = "header",
+        .title = "First row is a header",
+        .help = "Whether a table's first row holds headings.",
+        .type = COP_PARAM_CHOICE,
+        .unset_title = "Detect",
+        .placeholder = "yes|no",
+        .choices = yes_or_no,
+        .advanced = TRUE,
+    },
+    {
+        .name = "row-names",
+        .title = "Column of row names",
+        .help = "The column that names the rows, by its heading or its number from 1, or none.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "Detect",
+        .placeholder = "COL|none",
+        .advanced = TRUE,
+    },
+    {
+        .name = "annotation-columns",
+        .title = "Columns to keep as annotations",
+        .help = "Columns that describe the rows and are not values, by heading or number.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "Detect",
+        .placeholder = "COL,...",
+        .advanced = TRUE,
+    },
+    {
+        .name = "ignore",
+        .title = "Columns to leave out",
+        .help = "Columns that are not read, by heading or number.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "None",
+        .placeholder = "COL,...",
+        .advanced = TRUE,
+    },
+    {
+        .name = "transpose",
+        .title = "Swap rows and columns",
+        .help = "Make the file's columns the rows, before anything else.",
+        .type = COP_PARAM_FLAG,
+        .fallback = "false",
+    },
+    {
+        .name = "annotations",
+        .title = "Row annotations",
+        .help = "A table that describes the rows, joined by the names in its first column.",
+        .type = COP_PARAM_PATH,
+        .unset_title = "None",
+        .placeholder = "FILE",
+    },
+    {
+        .name = "column-annotations",
+        .title = "Column annotations",
+        .help = "A table that describes the columns, joined by the names in its first column.",
+        .type = COP_PARAM_PATH,
+        .unset_title = "None",
+        .placeholder = "FILE",
+    },
+    {0},
+};
+
+/* These would do nothing for another format, and the user would not know. */
+static gboolean refuse_table_flags(const CopJob *job, const CopSource *source, GError **error)
+{
+    static const char *const flags[] = {"delimiter",          "decimal", "header", "row-names",
+                                        "annotation-columns", "ignore"};
+    for (gsize i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (cop_job_is_set(job, flags[i]))
+            return cop_fail(error, COP_ERROR_USAGE, "--%s is for tables, and %s is not one",
+                            flags[i], cop_source_get_name(source));
+    return TRUE;
+}
+
+static CopMatrix *read_matrix(const CopJob *job, const char *path, CopContext *context,
+                              JsonObject *summary, GError **error)
+{
+    g_autoptr(CopSource) source = cop_source_open(path, context, error);
+    if (!source)
+        return NULL;
+    CopReader *reader = cop_format_find_reader(source, cop_job_get(job, "format"), error);
+    if (!reader || (reader != cop_table_read && !refuse_table_flags(job, source, error)))
+        return NULL;
+
+    g_autoptr(CopMatrix) matrix = reader(source, job, context, summary, error);
+    if (!matrix || !cop_job_get_flag(job, "transpose"))
+        return g_steal_pointer(&matrix);
+    double count = (double)cop_matrix_get_rows(matrix) * (double)cop_matrix_get_columns(matrix);
+    if (!cop_source_check_memory(source, cop_matrix_get_bytes(matrix) + count * sizeof(double),
+                                 error))
+        return NULL;
+    return cop_matrix_transpose(matrix, error);
+}
+
+static gboolean annotate(CopMatrix **matrix, CopAxis axis, const char *path, CopContext *context,
+                         GError **error)
+{
+    if (!path)
+        return TRUE;
+    g_autoptr(CopMatrix) plain = *matrix;
+    *matrix = cop_annotations_join(plain, axis, path, context, error);
+    return *matrix != NULL;
+}
+
+CopMatrix *cop_input_read(const CopJob *job, CopContext *context, JsonObject *summary,
+                          GError **error)
+{
+    const char *path = cop_job_get(job, "file");
+    if (!path) {
+        g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "no data file is given");
+        return NULL;
+    }
+    CopMatrix *matrix = read_matrix(job, path, context, summary, error);
+    cop_context_set_span(context, 1, 1);
+    if (!matrix ||
+        !annotate(&matrix, COP_AXIS_ROWS, cop_job_get(job, "annotations"), context, error) ||
+        !annotate(&matrix, COP_AXIS_COLUMNS, cop_job_get(job, "column-annotations"), context,
+                  error))
+        return NULL;
+    return matrix;
+}

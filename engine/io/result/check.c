@@ -1,0 +1,50 @@
+#include "io/result/check.h"
+
+#include "data/matrix.h"
+
+static gboolean check_tree(const CopArray *array, gint64 length, GError **error)
+{
+    if (array->type != COP_TYPE_F64 || array->rows != length - 1 || array->columns != 4 ||
+        length < 2)
+        return cop_fail(error, COP_ERROR_INPUT, "%s does not fit the matrix", array->name);
+    const CopTree tree = {length, g_bytes_get_data(array->values, NULL)};
+    return cop_tree_validate(&tree, error);
+}
+
+static gboolean check_labels(const CopArray *array, gint64 length, GError **error)
+{
+    if (array->type != COP_TYPE_I64 || array->rows != length || array->columns != 1)
+        return cop_fail(error, COP_ERROR_INPUT, "%s does not fit the matrix", array->name);
+    const gint64 *labels = g_bytes_get_data(array->values, NULL);
+    gint64 clusters = 0;
+    for (gint64 i = 0; i < length; i++) {
+        if (labels[i] < 1 || labels[i] > clusters + 1)
+            return cop_fail(error, COP_ERROR_INPUT,
+                            "%s does not count from 1 in order of first appearance", array->name);
+        clusters = MAX(clusters, labels[i]);
+    }
+    return TRUE;
+}
+
+static const struct {
+    const char *name;
+    CopAxis axis;
+    gboolean (*check)(const CopArray *array, gint64 length, GError **error);
+} rules[] = {
+    {"row_tree", COP_AXIS_ROWS, check_tree},
+    {"column_tree", COP_AXIS_COLUMNS, check_tree},
+    {"row_labels", COP_AXIS_ROWS, check_labels},
+    {"column_labels", COP_AXIS_COLUMNS, check_labels},
+};
+
+gboolean cop_result_check(const CopResult *result, GError **error)
+{
+    const CopMatrix *matrix = cop_result_get_matrix(result);
+    const CopArray *array;
+    for (guint i = 0; (array = cop_result_get_nth_array(result, i)); i++)
+        for (gsize r = 0; r < G_N_ELEMENTS(rules); r++)
+            if (g_str_equal(array->name, rules[r].name) &&
+                !rules[r].check(array, cop_matrix_get_length(matrix, rules[r].axis), error))
+                return FALSE;
+    return TRUE;
+}

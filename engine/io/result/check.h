@@ -1,0 +1,6 @@
+#pragma once
+
+#include "core/result.h"
+
+/* Checks that the trees and labels of a result from outside are sound, and fit its matrix. */
+gboolean cop_result_check(const CopResult *result, GError **error);

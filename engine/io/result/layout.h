@@ -1,0 +1,9 @@
+/* What the writer and the reader of result files agree on. docs/formats.md has the layout. */
+#pragma once
+
+#define COP_RESULT_FORMAT "coppice-result"
+
+/* Raise it only for a change that an earlier release would misread; that release then refuses. */
+#define COP_RESULT_FORMAT_VERSION 1
+
+#define COP_RESULT_AXIS_GROUP(axis) ((axis) == COP_AXIS_ROWS ? "rows" : "columns")

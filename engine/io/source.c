@@ -1,0 +1,173 @@
+#include "io/source.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+enum {
+    HEAD_BYTES = 1 << 16,
+    STEP_BYTES = 1 << 22, /* between looks at the cancellation */
+    DEFLATE_BEST_RATIO = 1032,
+};
+
+struct CopSource {
+    char *name;
+    CopContext *context;
+    gzFile file;        /* zlib passes a plain file through, straight into large buffers */
+    gint64 stored_size; /* -1 for a pipe */
+    gint64 head_length, head_consumed;
+    char head[HEAD_BYTES + 1];
+};
+
+void cop_source_set_error(const CopSource *source, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_set_error(error, COP_ERROR, COP_ERROR_INPUT, "%s: %s", source->name, cause);
+}
+
+static gboolean fail_to_read(const CopSource *source, int code, GError **error)
+{
+    return cop_fail(error, COP_ERROR_FILE, "cannot read %s: %s", source->name, g_strerror(code));
+}
+
+/* gzread() ends a cut file as it ends a whole one, so the state has to be asked for. */
+static gboolean check_stream(const CopSource *source, int saved_errno, GError **error)
+{
+    int state = Z_OK;
+    gzerror(source->file, &state);
+    switch (state) {
+    case Z_OK:
+        return TRUE;
+    case Z_ERRNO:
+        return fail_to_read(source, saved_errno, error);
+    case Z_MEM_ERROR:
+        return cop_fail(error, COP_ERROR_MEMORY, "not enough memory to unpack %s", source->name);
+    case Z_BUF_ERROR:
+        return cop_source_fail(source, error, "the gzip data is cut short; fetch the file again");
+    default:
+        return cop_source_fail(source, error, "the gzip data is damaged; fetch the file again");
+    }
+}
+
+gint64 cop_source_read(CopSource *source, void *buffer, gint64 length, GError **error)
+{
+    gint64 done = MIN(length, source->head_length - source->head_consumed);
+    memmove(buffer, source->head + source->head_consumed, done);
+    source->head_consumed += done;
+
+    while (done < length) {
+        if (!cop_context_continue(source->context, error))
+            return -1;
+        int count = gzread(source->file, (char *)buffer + done, MIN(length - done, STEP_BYTES));
+        if (!check_stream(source, errno, error))
+            return -1;
+        if (count <= 0)
+            break;
+        done += count;
+        if (source->stored_size > HEAD_BYTES && source->head_length > 0)
+            cop_context_progress(source->context,
+                                 (double)gzoffset(source->file) / (double)source->stored_size);
+    }
+    return done;
+}
+
+static gboolean open_stream(CopSource *source, const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail_to_read(source, errno, error);
+    if (S_ISDIR(status.st_mode))
+        return cop_fail(error, COP_ERROR_FILE, "%s is a folder; name a data file", source->name);
+    source->stored_size = S_ISREG(status.st_mode) && status.st_size > 0 ? status.st_size : -1;
+
+    source->file = gzopen(path, "rbe");
+    if (!source->file)
+        return fail_to_read(source, errno, error);
+    gzbuffer(source->file, HEAD_BYTES);
+    return TRUE;
+}
+
+CopSource *cop_source_open(const char *path, CopContext *context, GError **error)
+{
+    g_autoptr(CopSource) source = g_new0(CopSource, 1);
+    source->name = g_filename_display_name(path);
+    source->context = context;
+    if (!open_stream(source, path, error))
+        return NULL;
+
+    gint64 length = cop_source_read(source, source->head, HEAD_BYTES, error);
+    if (length == 0)
+        cop_source_set_error(source, error, "the file is empty");
+    if (length <= 0)
+        return NULL;
+    source->head_length = length;
+    return g_steal_pointer(&source);
+}
+
+void cop_source_free(CopSource *source)
+{
+    if (source->file)
+        gzclose(source->file);
+    g_free(source->name);
+    g_free(source);
+}
+
+const char *cop_source_get_name(const CopSource *source)
+{
+    return source->name;
+}
+
+const char *cop_source_get_head(const CopSource *source, gsize *length)
+{
+    *length = source->head_length;
+    return source->head;
+}
+
+gint64 cop_source_get_size(const CopSource *source)
+{
+    if (source->head_length < HEAD_BYTES)
+        return source->head_length;
+    return gzdirect(source->file) ? source->stored_size : -1;
+}
+
+double cop_source_get_size_bound(const CopSource *source)
+{
+    gint64 size = cop_source_get_size(source);
+    if (size >= 0)
+        return (double)size;
+    return source->stored_size < 0 ? INFINITY : (double)source->stored_size * DEFLATE_BEST_RATIO;
+}
+
+gboolean cop_source_check_memory(const CopSource *source, double bytes, GError **error)
+{
+    g_autofree char *what = g_strdup_printf("Reading %s", source->name);
+    return cop_context_check_memory(source->context, bytes, what, error);
+}
+
+char *cop_source_read_all(CopSource *source, gint64 *length, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    gint64 capacity = MAX(cop_source_get_size(source), source->stored_size) + 1;
+    *length = 0;
+    for (;; capacity += capacity / 4 + HEAD_BYTES) {
+        if (!cop_source_check_memory(source, (double)capacity, error))
+            return NULL;
+        char *grown = g_try_realloc(bytes, capacity + COP_SOURCE_SPARE);
+        if (!grown) {
+            g_set_error(error, COP_ERROR, COP_ERROR_MEMORY, "not enough memory to read %s",
+                        source->name);
+            return NULL;
+        }
+        bytes = grown;
+        gint64 count = cop_source_read(source, bytes + *length, capacity - *length, error);
+        if (count < 0)
+            return NULL;
+        *length += count;
+        if (*length < capacity)
+            return g_steal_pointer(&bytes);
+    }
+}

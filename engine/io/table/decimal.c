@@ -1,0 +1,78 @@
+/* Telling a table's decimal mark. A wrong guess cannot pass unseen: a number with the other mark is
+ * refused later. */
+#include "io/table/table.h"
+
+enum {
+    ENOUGH_MARKS = 1000
+};
+
+typedef struct {
+    gint64 points, commas;
+    gint64 doubtful_commas; /* as in 1,234 */
+    CopCell first_doubtful;
+    gint64 first_doubtful_line;
+} Marks;
+
+static void count_marks(const CopGrid *grid, const CopRow *row, Marks *marks)
+{
+    CopCursor cursor = cop_grid_cursor(grid, row);
+    for (CopCell cell; cop_cursor_next(&cursor, &cell);) {
+        gboolean has_comma = memchr(cell.start, ',', cell.length) != NULL;
+        if (!has_comma && !memchr(cell.start, '.', cell.length))
+            continue;
+        if (cop_cell_guess_kind(&cell) != COP_CELL_NUMBER)
+            continue;
+        marks->commas += has_comma;
+        marks->points += !has_comma;
+        if (has_comma && cop_cell_is_grouped(&cell, '.') && marks->doubtful_commas++ == 0) {
+            marks->first_doubtful = cell;
+            marks->first_doubtful_line = row->line;
+        }
+    }
+}
+
+/* Lets a table of integers be passed over without splitting it. */
+static gboolean may_have_mark(const CopGrid *grid, const CopRow *row)
+{
+    gsize length = strchr(row->start, '\n') - row->start;
+    return memchr(row->start, grid->delimiter == ',' ? '"' : ',', length) ||
+           (row - grid->rows < COP_GRID_SAMPLE && memchr(row->start, '.', length));
+}
+
+static gboolean parse_decimal(const char *name, CopNotation *notation, GError **error)
+{
+    gboolean is_comma = g_str_equal(name, ",") || g_str_equal(name, "comma");
+    if (!is_comma && !g_str_equal(name, ".") && !g_str_equal(name, "point"))
+        return cop_fail(error, COP_ERROR_USAGE, "--decimal must be point or comma");
+    *notation = (CopNotation){is_comma ? ',' : '.', .allows_groups = TRUE};
+    return TRUE;
+}
+
+gboolean cop_table_detect_decimal(CopTable *table, GError **error)
+{
+    const CopGrid *grid = &table->grid;
+    const char *given = cop_job_get(table->job, "decimal");
+    if (given)
+        return parse_decimal(given, &table->notation, error);
+
+    Marks marks = {0};
+    for (gint64 i = 0; i < grid->n_rows; i++) {
+        gboolean is_settled = marks.points > 0 || marks.commas > marks.doubtful_commas;
+        if (i > 8 && is_settled && marks.points + marks.commas > ENOUGH_MARKS)
+            break;
+        if (may_have_mark(grid, &grid->rows[i]))
+            count_marks(grid, &grid->rows[i], &marks);
+    }
+
+    /* Semicolons are what programs turn to when the comma is taken. */
+    gboolean is_sure = marks.commas > marks.doubtful_commas || grid->delimiter == ';';
+    table->notation.decimal = is_sure && marks.commas > marks.points ? ',' : '.';
+    if (is_sure || marks.commas == 0 || marks.points > 0)
+        return TRUE;
+    g_autofree char *quoted =
+        cop_text_quote(marks.first_doubtful.start, marks.first_doubtful.length);
+    return cop_source_fail(grid->source, error,
+                           "line %" G_GINT64_FORMAT ": the comma in %s may mark decimals or "
+                           "thousands; add --decimal comma or --decimal point",
+                           marks.first_doubtful_line, quoted);
+}

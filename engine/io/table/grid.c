@@ -1,0 +1,149 @@
+#include "io/table/grid.h"
+
+#include "core/memory.h"
+
+CopRowProfile cop_row_profile(CopCursor *cursor)
+{
+    CopRowProfile profile = {0};
+    for (CopCell cell; cop_cursor_next(cursor, &cell);) {
+        CopCellKind kind = cop_cell_guess_kind(&cell);
+        profile.cells++;
+        if (kind == COP_CELL_EMPTY)
+            continue;
+        profile.extent = profile.cells;
+        profile.filled++;
+        profile.numbers += kind == COP_CELL_NUMBER && !cell.quoted;
+        profile.words += kind == COP_CELL_WORD;
+    }
+    return profile;
+}
+
+CopRowProfile cop_grid_profile(const CopGrid *grid, const CopRow *row)
+{
+    CopCursor cursor = cop_grid_cursor(grid, row);
+    return cop_row_profile(&cursor);
+}
+
+CopCell cop_grid_get_cell(const CopGrid *grid, const CopRow *row, gint64 column)
+{
+    CopCursor cursor = cop_grid_cursor(grid, row);
+    CopCell cell;
+    for (gint64 i = 0; cop_cursor_next(&cursor, &cell); i++)
+        if (i == column)
+            return cell;
+    return (CopCell){.start = row->start};
+}
+
+gboolean cop_grid_refuse_ragged(const CopGrid *grid, const CopRow *row, GError **error)
+{
+    gint64 cells = cop_grid_profile(grid, row).cells;
+    g_autofree char *delimiter = cop_delimiter_to_name(grid->delimiter);
+    g_autofree char *advice = NULL;
+    if (cells < grid->width && row == &grid->rows[grid->n_rows - 1] && grid->text.lacked_line_end)
+        advice = g_strdup("the file seems to be cut short");
+    else if (cells == grid->width - 1 && row == grid->rows)
+        advice = g_strdup("if it is a header with no heading for the names, add --header yes");
+    else
+        advice = g_strdup_printf("mend the line, or give --delimiter if it is not %s", delimiter);
+    return cop_source_fail(grid->source, error,
+                           "line %" G_GINT64_FORMAT " has %" G_GINT64_FORMAT
+                           " cell%s, but other rows have %" G_GINT64_FORMAT "; %s",
+                           row->line, cells, cells == 1 ? "" : "s", grid->width, advice);
+}
+
+static gint64 count_lines(const char *start, const char *end)
+{
+    gint64 count = 0;
+    for (const char *p = start; (p = memchr(p, '\n', end - p)); p++)
+        count++;
+    return count;
+}
+
+static gboolean is_empty_row(const CopGrid *grid, const CopRow *row)
+{
+    CopCursor cursor = cop_grid_cursor(grid, row);
+    for (CopCell cell; cop_cursor_next(&cursor, &cell);)
+        if (cell.length > 0)
+            return FALSE;
+    return TRUE;
+}
+
+/* Returns the start of the next row. Only quotes can carry a row past the end of its line. */
+static char *find_row_end(const CopGrid *grid, const CopRow *row)
+{
+    char *line_end = strchr(row->start, '\n');
+    char *last_quote = memrchr(row->start, '"', line_end - row->start);
+    CopCursor cursor = cop_grid_cursor(grid, row);
+    CopCell cell;
+    while (last_quote && cursor.next <= last_quote && cop_cursor_next(&cursor, &cell))
+        if (cursor.next > line_end + !!cursor.at_end)
+            last_quote = grid->text.bytes + grid->text.length;
+    return cursor.at_end ? cursor.next : line_end + 1;
+}
+
+static gboolean find_rows(CopGrid *grid, CopRow row, GError **error)
+{
+    const char *end = grid->text.bytes + grid->text.length;
+    gint64 lines = count_lines(row.start, end);
+    if (!cop_source_check_memory(grid->source,
+                                 (double)grid->text.length + (double)lines * sizeof(CopRow), error))
+        return FALSE;
+    grid->rows = cop_new(CopRow, lines + 1, error);
+    if (!grid->rows)
+        return FALSE;
+
+    gboolean warned = FALSE;
+    while (row.start < end) {
+        if (row.line % 4096 == 0 && !cop_context_continue(grid->context, error))
+            return FALSE;
+        char *next = find_row_end(grid, &row);
+        gint64 spanned = count_lines(row.start, next);
+        /* Two stray quotes would swallow the rows between them. */
+        if (spanned > 1 && !warned) {
+            cop_context_warn(grid->context,
+                             "%s: lines %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
+                             " are read as one row, because a cell in quotes spans them",
+                             cop_source_get_name(grid->source), row.line, row.line + spanned - 1);
+            warned = TRUE;
+        }
+        if (is_empty_row(grid, &row))
+            grid->skipped_lines++;
+        else
+            grid->rows[grid->n_rows++] = row;
+        row = (CopRow){next, row.line + spanned};
+    }
+    return TRUE;
+}
+
+gboolean cop_grid_read(CopGrid *grid, CopSource *source, CopContext *context,
+                       const char *delimiters, GError **error)
+{
+    *grid = (CopGrid){.source = source, .context = context};
+    if (!cop_text_read(source, &grid->text, error))
+        return FALSE;
+
+    /* Excel takes a first line such as "sep=;" for the delimiter. */
+    CopRow first = {grid->text.bytes, 1};
+    char declared[2] = "";
+    if (g_str_has_prefix(first.start, "sep=") && first.start[5] == '\n' &&
+        strchr("\t;,|", first.start[4])) {
+        declared[0] = first.start[4];
+        first = (CopRow){first.start + 6, 2};
+    }
+    if (!delimiters)
+        delimiters = *declared ? declared : "\t;,| ";
+    grid->delimiter = cop_delimiter_detect(first.start, delimiters);
+
+    if (!find_rows(grid, first, error))
+        return FALSE;
+    cop_grid_trim_margins(grid);
+    if (grid->n_rows == 0)
+        return cop_source_fail(source, error, "the file has only empty lines and comments");
+    return TRUE;
+}
+
+void cop_grid_clear(CopGrid *grid)
+{
+    g_clear_pointer(&grid->text.bytes, g_free);
+    g_clear_pointer(&grid->rows, g_free);
+}

@@ -1,0 +1,211 @@
+/* Reading a delimited table into a matrix with names and annotations. */
+#include "io/table/table.h"
+
+#include "core/memory.h"
+#include "io/format.h"
+
+static void cop_table_clear(CopTable *table)
+{
+    cop_grid_clear(&table->grid);
+    g_free(table->columns);
+    g_free(table->values);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CopTable, cop_table_clear)
+
+static gint64 count_role(const CopTable *table, CopRole role)
+{
+    gint64 count = 0;
+    for (gint64 i = 0; i < table->grid.width; i++)
+        count += table->columns[i].role == role;
+    return count;
+}
+
+static gboolean holds_text(const CopColumn *column)
+{
+    return column->role == COP_ROLE_NAMES || column->role == COP_ROLE_ANNOTATION;
+}
+
+/* Its heading, or else its number: either one names it in a flag. */
+static char *identify_column(const CopTable *table, gint64 index)
+{
+    const char *heading = table->columns[index].heading;
+    return heading && *heading ? g_strdup(heading)
+                               : g_strdup_printf("%" G_GINT64_FORMAT, index + 1);
+}
+
+static gboolean read_grid(CopTable *table, CopSource *source, CopContext *context, GError **error)
+{
+    const char *format = cop_job_get(table->job, "format");
+    const char *name = cop_job_get(table->job, "delimiter");
+    char given[2] = "";
+    if (name && !(given[0] = cop_delimiter_parse(name)))
+        return cop_fail(error, COP_ERROR_USAGE,
+                        "--delimiter must be tab, comma, semicolon, space or a punctuation mark");
+    const char *delimiters = name                            ? given
+                             : g_strcmp0(format, "tsv") == 0 ? "\t"
+                             : g_strcmp0(format, "csv") == 0 ? ";,"
+                                                             : NULL;
+    return cop_grid_read(&table->grid, source, context, delimiters, error);
+}
+
+static gboolean check_last_row(const CopTable *table, GError **error)
+{
+    static const char *const htseq_tallies[] = {"__alignment_not_unique", "__not_aligned",
+                                                "__no_feature", NULL};
+    static const char *const totals[] = {"total", "totals", "total:", "grand total", "sum", NULL};
+    const CopGrid *grid = &table->grid;
+    const CopRow *last = &grid->rows[grid->n_rows - 1];
+    CopCell name = cop_grid_get_cell(grid, last, 0);
+    if (cop_cell_is_one_of(&name, htseq_tallies) && !cop_job_is_set(table->job, "format"))
+        return cop_source_fail(grid->source, error,
+                               "this is an HTSeq table, whose last rows are not genes; remove the "
+                               "rows that start with __, or keep them with --format table");
+    if (cop_cell_is_one_of(&name, totals))
+        cop_context_warn(grid->context,
+                         "%s: line %" G_GINT64_FORMAT " looks like a row of totals, but is read as "
+                         "data; remove it if it is one",
+                         cop_source_get_name(grid->source), last->line);
+    return TRUE;
+}
+
+static double count_bytes(const CopTable *table)
+{
+    const CopGrid *grid = &table->grid;
+    return (double)grid->text.length + (double)grid->width * sizeof(CopColumn) +
+           (double)grid->n_rows * (sizeof(CopRow) + (double)grid->width * sizeof(double));
+}
+
+static gboolean allocate(CopTable *table, GError **error)
+{
+    const CopGrid *grid = &table->grid;
+    if (!cop_source_check_memory(grid->source, count_bytes(table), error))
+        return FALSE;
+    table->columns = cop_new(CopColumn, grid->width, error);
+    table->values = cop_alloc(grid->n_rows, grid->width * sizeof(double), error);
+    return table->columns && table->values;
+}
+
+/* Returns the cells of the `n_texts` columns of text, one column after another. */
+static const char **take_texts(CopTable *table, gint64 n_texts, GError **error)
+{
+    const gint64 rows = table->grid.n_rows - table->first_row;
+    /* The pointers are held twice: here, and in the names that copy them. */
+    double bytes = count_bytes(table) + 2.0 * (double)rows * (double)n_texts * sizeof(char *);
+    if (!cop_source_check_memory(table->grid.source, bytes, error))
+        return NULL;
+    const char **texts = cop_new(const char *, n_texts *rows + 1, error);
+    for (gint64 row = 0; texts && row < rows; row++) {
+        CopCursor cursor = cop_grid_cursor(&table->grid, &table->grid.rows[table->first_row + row]);
+        CopCell cell;
+        for (gint64 i = 0, taken = 0; taken < n_texts && cop_cursor_next(&cursor, &cell); i++)
+            if (holds_text(&table->columns[i]))
+                texts[taken++ * rows + row] = cop_cell_take_text(&cell);
+    }
+    return texts;
+}
+
+static gboolean name_rows(CopTable *table, CopNames *names, GError **error)
+{
+    const gint64 rows = table->grid.n_rows - table->first_row;
+    g_autofree const char **texts = take_texts(
+        table, count_role(table, COP_ROLE_NAMES) + count_role(table, COP_ROLE_ANNOTATION), error);
+    if (!texts)
+        return FALSE;
+
+    const char **next = texts;
+    for (gint64 i = 0; i < table->grid.width; i++) {
+        const CopColumn *column = &table->columns[i];
+        if (!holds_text(column))
+            continue;
+        const char *heading = column->heading ? column->heading : "";
+        g_autofree char *made_up = g_strdup_printf("column %" G_GINT64_FORMAT, i + 1);
+        if (column->role == COP_ROLE_NAMES
+                ? !cop_names_set_names(names, heading, next, error)
+                : !cop_names_add_annotation(names, *heading ? heading : made_up, next, error))
+            return FALSE;
+        next += rows;
+    }
+    return TRUE;
+}
+
+static gboolean name_columns(const CopTable *table, CopNames *names, GError **error)
+{
+    if (!table->has_header)
+        return TRUE;
+    g_autofree const char **headings = cop_new(const char *, table->grid.width, error);
+    if (!headings)
+        return FALSE;
+    for (gint64 i = 0, count = 0; i < table->grid.width; i++)
+        if (table->columns[i].role == COP_ROLE_VALUE)
+            headings[count++] = table->columns[i].heading;
+    return cop_names_set_names(names, "", headings, error);
+}
+
+static void summarize(const CopTable *table, JsonObject *summary)
+{
+    const CopGrid *grid = &table->grid;
+    g_autofree char *delimiter = cop_delimiter_to_name(grid->delimiter);
+    json_object_set_string_member(summary, "format",
+                                  grid->delimiter == '\t'         ? "tsv"
+                                  : strchr(",;", grid->delimiter) ? "csv"
+                                                                  : "table");
+    json_object_set_string_member(summary, "encoding", grid->text.encoding);
+    json_object_set_string_member(summary, "delimiter", delimiter);
+    json_object_set_string_member(summary, "decimal",
+                                  table->notation.decimal == ',' ? "comma" : "point");
+    json_object_set_boolean_member(summary, "header", table->has_header);
+    json_object_set_string_member(summary, "row_names", "none");
+
+    JsonArray *annotations = json_array_new();
+    for (gint64 i = 0; i < grid->width; i++) {
+        if (!holds_text(&table->columns[i]))
+            continue;
+        g_autofree char *column = identify_column(table, i);
+        if (table->columns[i].role == COP_ROLE_NAMES)
+            json_object_set_string_member(summary, "row_names", column);
+        else
+            json_array_add_string_element(annotations, column);
+    }
+    json_object_set_array_member(summary, "annotations", annotations);
+    if (grid->skipped_lines > 0)
+        json_object_set_int_member(summary, "skipped_lines", grid->skipped_lines);
+}
+
+static CopMatrix *make_matrix(CopTable *table, GError **error)
+{
+    const gint64 rows = table->grid.n_rows - table->first_row;
+    const gint64 columns = count_role(table, COP_ROLE_VALUE);
+    if (columns == 0) {
+        g_autofree char *delimiter = cop_delimiter_to_name(table->grid.delimiter);
+        cop_source_set_error(table->grid.source, error,
+                             "no column holds numbers to work on; if the delimiter is not %s, "
+                             "give --delimiter",
+                             delimiter);
+        return NULL;
+    }
+    g_autoptr(CopNames) row_names = cop_names_new(rows);
+    g_autoptr(CopNames) column_names = cop_names_new(columns);
+    if (!name_rows(table, row_names, error) || !name_columns(table, column_names, error))
+        return NULL;
+    return cop_matrix_new_take(COP_TYPE_F64, rows, columns, cop_table_take_values(table, columns),
+                               row_names, column_names);
+}
+
+CopMatrix *cop_table_read(CopSource *source, const CopJob *job, CopContext *context,
+                          JsonObject *summary, GError **error)
+{
+    g_auto(CopTable) table = {.job = job};
+    cop_context_set_span(context, 0, 0.4);
+    if (!read_grid(&table, source, context, error) || !check_last_row(&table, error) ||
+        !cop_table_detect_decimal(&table, error) || !allocate(&table, error))
+        return NULL;
+
+    cop_context_set_span(context, 0.4, 1);
+    if (!cop_table_parse_rows(&table, 1, table.grid.n_rows, error) ||
+        !cop_table_read_first_row(&table, error) || !cop_table_assign_roles(&table, error) ||
+        !cop_table_check_values(&table, error))
+        return NULL;
+    summarize(&table, summary);
+    return make_matrix(&table, error);
+}

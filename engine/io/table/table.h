@@ -1,0 +1,56 @@
+/* The stages that turn a grid into a matrix, in their order. */
+#pragma once
+
+#include "core/job.h"
+#include "io/table/grid.h"
+
+typedef enum {
+    COP_ROLE_VALUE,
+    COP_ROLE_NAMES,
+    COP_ROLE_ANNOTATION,
+    COP_ROLE_IGNORED,
+} CopRole;
+
+typedef struct {
+    gint64 kinds[COP_N_CELL_KINDS]; /* how many of its cells are of each kind */
+    const char *heading;            /* NULL with no header */
+    CopRole role;
+} CopColumn;
+
+typedef struct {
+    CopGrid grid;
+    const CopJob *job;
+    CopNotation notation;
+    CopColumn *columns; /* one for each cell of a row */
+
+    /* A number for each cell of the grid: NaN if it is missing, an infinity if it is no number. */
+    double *values;
+
+    gboolean has_header;
+    gint64 first_row; /* of data: 1 if the header is the grid's first row, else 0 */
+} CopTable;
+
+/* decimal.c: sets the notation. */
+gboolean cop_table_detect_decimal(CopTable *table, GError **error);
+
+/* values.c: fills the values and the columns' counts from the rows `from` to before `to`. */
+gboolean cop_table_parse_rows(CopTable *table, gint64 from, gint64 to, GError **error);
+
+/* Whether numbers, good or bad, are at least as many as words. */
+gboolean cop_column_is_numeric(const CopColumn *column);
+
+/* header.c: given the other rows, takes the first as the headings or else parses it. */
+gboolean cop_table_read_first_row(CopTable *table, GError **error);
+
+/* Whether a heading says that its column holds names: "id", "Gene symbol", or an empty one. */
+gboolean cop_is_names_heading(const CopCell *heading);
+
+/* roles.c */
+gboolean cop_table_assign_roles(CopTable *table, GError **error);
+
+/* values.c: fails at the first cell that is no number in a column of values. */
+gboolean cop_table_check_values(const CopTable *table, GError **error);
+
+/* values.c: returns the data rows of the `n_values` columns of values, to be freed with g_free().
+ */
+double *cop_table_take_values(CopTable *table, gint64 n_values);
