@@ -1,0 +1,27 @@
+cli_sources = files(
+  'arguments.c',
+  'command-backends.c',
+  'command-gui.c',
+  'command-job.c',
+  'command-plot.c',
+  'commands.c',
+  'flags.c',
+  'help.c',
+  'interrupt.c',
+  'main.c',
+  'output-kinds.c',
+  'outputs.c',
+  'paths.c',
+  'progress.c',
+  'suggest.c',
+  'summary.c',
+  'terminal.c',
+)
+
+coppice_program = executable('coppice', cli_sources,
+  c_args: '-DCOP_HAVE_PLOTS=@0@'.format(scene_dep.found().to_int()),
+  include_directories: root_include,
+  dependencies: [coppice_dep, scene_dep, dependency('threads')],
+  install: true,
+  install_rpath: program_rpath,
+)

@@ -1,0 +1,139 @@
+/* The commands that run a job: an operation from its flags, or `run` from a recipe. */
+#include "interrupt.h"
+#include "outputs.h"
+#include "paths.h"
+#include "progress.h"
+#include <errno.h>
+#include <string.h>
+
+enum {
+    LARGEST_RECIPE = 1 << 20,
+};
+
+static void add_common_flags(CliFlags *flags, const CopOperation *operation)
+{
+    cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_result_param);
+    cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_plot_param);
+    cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_recipe_param);
+    cli_flags_add_section(flags, operation, COP_SECTION_RUN);
+    cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_json_param);
+    cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_progress_param);
+}
+
+static gboolean apply_flags(CopJob *job, const CliArguments *arguments, GError **error)
+{
+    for (guint i = 0; i < arguments->flags->len; i++) {
+        const CliFlag *flag = arguments->flags->pdata[i];
+        const char *value = cli_arguments_get(arguments, &flag->param);
+
+        if (flag->belongs_to_job && value && !cop_job_set(job, flag->param.name, value, error))
+            return FALSE;
+    }
+    return cli_anchor_job_paths(job, ".", error) && cop_job_check(job, error);
+}
+
+static gboolean run_job(const CopJob *job, const CliArguments *arguments, GError **error)
+{
+    GCancellable *cancellable = cli_interrupt_watch();
+    g_autoptr(CliOutputs) outputs = cli_outputs_open(arguments, job, error);
+    if (!outputs)
+        return FALSE;
+
+    g_autoptr(CliProgress) progress =
+        cli_progress_new(cli_arguments_get(arguments, &cli_progress_param));
+    g_autoptr(CopResult) result = cop_job_run(job, cli_progress_show, progress, cancellable, error);
+    if (!result || !cli_outputs_write(outputs, result, cancellable, error))
+        return FALSE;
+
+    cli_progress_finish(progress);
+    cli_outputs_report(outputs, result, cli_arguments_is_on(arguments, &cli_json_param));
+    return TRUE;
+}
+
+static void add_operation_flags(const CliCommand *command, CliFlags *flags)
+{
+    cli_flags_add_section(flags, command->operation, COP_SECTION_OPERATION);
+    cli_flags_add_section(flags, command->operation, COP_SECTION_INPUT);
+    cli_flags_add_section(flags, command->operation, COP_SECTION_PREPARE);
+    cli_flags_add_outputs(flags, command->operation);
+    add_common_flags(flags, command->operation);
+}
+
+static gboolean run_operation(const CliCommand *command, const CliArguments *arguments,
+                              GError **error)
+{
+    g_autoptr(CopJob) job = cop_job_new(command->name, error);
+
+    return job && cop_job_set(job, "file", arguments->operand, error) &&
+           apply_flags(job, arguments, error) && run_job(job, arguments, error);
+}
+
+CliCommand cli_command_for_operation(const CopOperation *operation)
+{
+    return (CliCommand){
+        .name = operation->name,
+        .operand = "FILE",
+        .help = operation->help,
+        .operation = operation,
+        .add_flags = add_operation_flags,
+        .run = run_operation,
+    };
+}
+
+/* The size is bounded because a data file is easily named by mistake. */
+static gboolean read_recipe(const char *path, char *text, GError **error)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return cop_fail(error, COP_ERROR_FILE, "cannot open %s: %s", path, g_strerror(errno));
+
+    size_t length = fread(text, 1, LARGEST_RECIPE, stream);
+    int failure = ferror(stream) ? errno : 0;
+    fclose(stream);
+
+    if (failure)
+        return cop_fail(error, COP_ERROR_FILE, "cannot read %s: %s", path, g_strerror(failure));
+    if (length == LARGEST_RECIPE || !g_utf8_validate_len(text, length, NULL))
+        return cop_fail(error, COP_ERROR_INPUT, "%s is not a recipe; --save-job writes one", path);
+    text[length] = '\0';
+    return TRUE;
+}
+
+static CopJob *load_recipe(const char *path, GError **error)
+{
+    g_autofree char *text = g_malloc(LARGEST_RECIPE);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GError) problem = NULL;
+
+    if (!read_recipe(path, text, error))
+        return NULL;
+
+    g_autoptr(CopJob) job = cop_job_from_json(text, &problem);
+    if (job && cli_anchor_job_paths(job, folder, &problem))
+        return g_steal_pointer(&job);
+
+    g_set_error(error, COP_ERROR, COP_ERROR_INPUT, "%s: %s", path, problem->message);
+    return NULL;
+}
+
+static void add_run_flags(const CliCommand *command, CliFlags *flags)
+{
+    for (const CopOperation *const *operation = cop_operations(); *operation; operation++)
+        cli_flags_add_outputs(flags, *operation);
+    add_common_flags(flags, cop_operations()[0]);
+}
+
+static gboolean run_recipe(const CliCommand *command, const CliArguments *arguments, GError **error)
+{
+    g_autoptr(CopJob) job = load_recipe(arguments->operand, error);
+
+    return job && apply_flags(job, arguments, error) && run_job(job, arguments, error);
+}
+
+const CliCommand cli_run_command = {
+    .name = "run",
+    .operand = "RECIPE.json",
+    .help = "Repeat a job that --save-job wrote.",
+    .add_flags = add_run_flags,
+    .run = run_recipe,
+};

@@ -1,0 +1,56 @@
+#include "commands.h"
+
+#include "suggest.h"
+#include <string.h>
+
+static const CliCommand *const own_commands[] = {
+    &cli_run_command,
+    &cli_plot_command,
+    &cli_backends_command,
+    &cli_gui_command,
+};
+
+GArray *cli_commands_new(void)
+{
+    GArray *commands = g_array_new(FALSE, FALSE, sizeof(CliCommand));
+
+    for (const CopOperation *const *operation = cop_operations(); *operation; operation++) {
+        CliCommand command = cli_command_for_operation(*operation);
+        g_array_append_val(commands, command);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(own_commands); i++)
+        g_array_append_vals(commands, own_commands[i], 1);
+    return commands;
+}
+
+const CliCommand *cli_commands_find(const GArray *commands, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (guint i = 0; i < commands->len; i++) {
+        const CliCommand *command = &g_array_index(commands, CliCommand, i);
+        if (strcmp(command->name, name) == 0)
+            return command;
+        g_ptr_array_add(names, (gpointer)command->name);
+    }
+    g_ptr_array_add(names, "--help");
+    g_ptr_array_add(names, "--version");
+
+    int nearest = cli_find_nearest(name, names);
+    if (nearest >= 0)
+        g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "unknown command \"%s\"; did you mean %s?",
+                    name, (const char *)names->pdata[nearest]);
+    else
+        g_set_error(
+            error, COP_ERROR, COP_ERROR_USAGE,
+            "unknown command \"%s\"; a command comes first, and `coppice --help` lists them", name);
+    return NULL;
+}
+
+CliFlags *cli_command_list_flags(const CliCommand *command)
+{
+    CliFlags *flags = cli_flags_new();
+
+    command->add_flags(command, flags);
+    return flags;
+}

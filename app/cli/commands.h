@@ -1,0 +1,29 @@
+/* The commands: one for each of the engine's operations, and a few of the program's own. */
+#pragma once
+
+#include "flags.h"
+
+typedef struct CliArguments CliArguments;
+typedef struct CliCommand CliCommand;
+
+struct CliCommand {
+    const char *name;
+    const char *operand; /* "FILE"; NULL if it takes none */
+    const char *help;
+    const CopOperation *operation; /* NULL for the program's own */
+    gboolean passes_words_on;      /* another program parses them */
+    void (*add_flags)(const CliCommand *command, CliFlags *flags);
+    gboolean (*run)(const CliCommand *command, const CliArguments *arguments, GError **error);
+};
+
+extern const CliCommand cli_run_command, cli_plot_command, cli_backends_command, cli_gui_command;
+
+CliCommand cli_command_for_operation(const CopOperation *operation);
+
+/* Returns an array of CliCommand, in the order of help. */
+GArray *cli_commands_new(void);
+
+/* Fails with COP_ERROR_USAGE, naming the nearest command. */
+const CliCommand *cli_commands_find(const GArray *commands, const char *name, GError **error);
+
+CliFlags *cli_command_list_flags(const CliCommand *command);

@@ -1,0 +1,88 @@
+#include "output-kinds.h"
+
+#include <string.h>
+
+#if COP_HAVE_PLOTS
+#include "ui/scene/figure.h"
+#endif
+
+static gboolean check_array(const CliOutput *output, const CopJob *job, GError **error)
+{
+    const CopOperation *operation = cop_job_get_operation(job);
+
+    if (!operation->outputs || !g_strv_contains(operation->outputs, output->flag->output->name))
+        return cop_fail(error, COP_ERROR_USAGE, "%s is not an output of %s", output->flag->spelling,
+                        operation->name);
+    return cop_output_check(output->flag->output, job, output->path, error);
+}
+
+static gboolean write_array(const CliOutput *output, CopResult *result, FILE *stream,
+                            GCancellable *cancellable, GError **error)
+{
+    return cop_output_write(output->flag->output, result, output->path, stream, error);
+}
+
+static gboolean check_result(const CliOutput *output, const CopJob *job, GError **error)
+{
+    g_autofree char *path = g_ascii_strdown(output->path, -1);
+
+    if (!g_str_has_suffix(path, ".h5") && !g_str_has_suffix(path, ".hdf5"))
+        return cop_fail(error, COP_ERROR_USAGE,
+                        "-o writes an HDF5 result file, so its name ends in .h5, unlike \"%s\"",
+                        output->path);
+    return TRUE;
+}
+
+static gboolean write_result(const CliOutput *output, CopResult *result, FILE *stream,
+                             GCancellable *cancellable, GError **error)
+{
+    return cop_result_write(result, output->file, cancellable, error);
+}
+
+static gboolean write_recipe(const CliOutput *output, CopResult *result, FILE *stream,
+                             GCancellable *cancellable, GError **error)
+{
+    g_autofree char *json = cop_result_job_to_json(result);
+
+    fprintf(stream, "%s\n", g_strchomp(json));
+    return TRUE;
+}
+
+static gboolean check_figure(const CliOutput *output, const CopJob *job, GError **error)
+{
+#if COP_HAVE_PLOTS
+    return cop_figure_check_path(output->path, error);
+#else
+    return cop_fail(error, COP_ERROR_UNAVAILABLE,
+                    "this build cannot draw figures; build with Cairo, Pango and -Dplots=enabled");
+#endif
+}
+
+static gboolean write_figure(const CliOutput *output, CopResult *result, FILE *stream,
+                             GCancellable *cancellable, GError **error)
+{
+#if COP_HAVE_PLOTS
+    return cop_figure_write(result, output->path, stream, cancellable, error);
+#else
+    return check_figure(output, NULL, error);
+#endif
+}
+
+const CliOutputKind *cli_output_kind_of(const CliFlag *flag)
+{
+    static const CliOutputKind array_kind = {TRUE, check_array, write_array};
+    static const struct {
+        const CopParam *param;
+        CliOutputKind kind;
+    } own_kinds[] = {
+        {&cli_result_param, {FALSE, check_result, write_result}},
+        {&cli_plot_param, {FALSE, check_figure, write_figure}},
+        {&cli_recipe_param, {TRUE, NULL, write_recipe}},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(own_kinds); i++) {
+        if (strcmp(flag->param.name, own_kinds[i].param->name) == 0)
+            return &own_kinds[i].kind;
+    }
+    return flag->output ? &array_kind : NULL;
+}

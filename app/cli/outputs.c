@@ -1,0 +1,170 @@
+#include "outputs.h"
+
+#include "core/result.h"
+#include "interrupt.h"
+#include "output-kinds.h"
+#include "paths.h"
+#include "summary.h"
+#include "terminal.h"
+#include <string.h>
+#include <unistd.h>
+
+struct CliOutputs {
+    CliOutput *files;
+    guint file_count;
+    CliOutput standard; /* has no kind while standard output is free */
+};
+
+static gboolean add_standard_output(CliOutputs *outputs, const CliOutput *output, GError **error)
+{
+    if (outputs->standard.kind)
+        return cop_fail(error, COP_ERROR_USAGE, "%s and %s cannot both go to standard output",
+                        outputs->standard.flag->spelling, output->flag->spelling);
+    outputs->standard = *output;
+    return TRUE;
+}
+
+static gboolean add_file(CliOutputs *outputs, const CliOutput *output, GError **error)
+{
+    for (guint i = 0; i < outputs->file_count; i++) {
+        if (cli_is_same_file(outputs->files[i].path, output->path))
+            return cop_fail(error, COP_ERROR_USAGE, "%s and %s both name the file %s",
+                            outputs->files[i].flag->spelling, output->flag->spelling, output->path);
+    }
+    outputs->files[outputs->file_count++] = *output;
+    return TRUE;
+}
+
+static gboolean add_output(CliOutputs *outputs, const CliOutput *output, const char *operand,
+                           const CopJob *job, GError **error)
+{
+    gboolean is_standard = strcmp(output->path, "-") == 0;
+
+    if (is_standard && !output->kind->is_text)
+        return cop_fail(error, COP_ERROR_USAGE, "%s needs a file; it cannot go to standard output",
+                        output->flag->spelling);
+    if (output->kind->check && !output->kind->check(output, job, error))
+        return FALSE;
+    if (is_standard)
+        return add_standard_output(outputs, output, error);
+    if (cli_is_same_file(operand, output->path) || (job && cli_job_reads(job, output->path)))
+        return cop_fail(error, COP_ERROR_USAGE, "%s would overwrite the input %s",
+                        output->flag->spelling, output->path);
+    return add_file(outputs, output, error);
+}
+
+CliOutputs *cli_outputs_open(const CliArguments *arguments, const CopJob *job, GError **error)
+{
+    g_autoptr(CliOutputs) outputs = g_new0(CliOutputs, 1);
+
+    outputs->files = g_new0(CliOutput, arguments->flags->len);
+    for (guint i = 0; i < arguments->flags->len; i++) {
+        const CliFlag *flag = arguments->flags->pdata[i];
+        CliOutput output = {
+            .kind = cli_output_kind_of(flag),
+            .flag = flag,
+            .path = cli_arguments_get(arguments, &flag->param),
+        };
+
+        if (output.kind && output.path &&
+            !add_output(outputs, &output, arguments->operand, job, error))
+            return NULL;
+    }
+    for (guint i = 0; i < outputs->file_count; i++) {
+        CliOutput *output = &outputs->files[i];
+
+        output->file = cop_staged_file_new(output->path, error);
+        if (!output->file)
+            return NULL;
+        cli_interrupt_remove_on_exit(cop_staged_file_get_temporary_path(output->file));
+    }
+    return g_steal_pointer(&outputs);
+}
+
+void cli_outputs_free(CliOutputs *outputs)
+{
+    for (guint i = 0; i < outputs->file_count; i++)
+        g_clear_pointer(&outputs->files[i].file, cop_staged_file_free);
+    g_free(outputs->files);
+    g_free(outputs);
+}
+
+/* A pipe gets the bytes as they are, but a terminal would act on escapes in names. */
+static gboolean write_to_terminal(const CliOutput *output, CopResult *result, GError **error)
+{
+    g_autofree char *text = NULL;
+    size_t length;
+    FILE *memory = open_memstream(&text, &length);
+    gboolean written = memory && output->kind->write(output, result, memory, NULL, error);
+
+    if (!memory || (fclose(memory) != 0 && written))
+        return cop_fail(error, COP_ERROR_MEMORY, "not enough memory to show %s; name a file",
+                        output->flag->spelling);
+    if (written)
+        cli_put_harmless(stdout, text, "\t\n");
+    return written;
+}
+
+static gboolean write_standard_output(const CliOutput *output, CopResult *result, GError **error)
+{
+    gboolean written = isatty(STDOUT_FILENO)
+                           ? write_to_terminal(output, result, error)
+                           : output->kind->write(output, result, stdout, NULL, error);
+
+    if (!written && !cli_reader_has_left())
+        return FALSE;
+    g_clear_error(error);
+    return cli_flush_standard_output(error);
+}
+
+static void record_seconds(CopResult *result, double seconds)
+{
+    JsonObject *summary = cop_result_get_summary(result);
+    JsonNode *node = json_object_get_member(summary, "seconds");
+
+    if (node && JSON_NODE_HOLDS_OBJECT(node))
+        json_object_set_double_member(json_node_get_object(node), "write", seconds);
+}
+
+gboolean cli_outputs_write(CliOutputs *outputs, CopResult *result, GCancellable *cancellable,
+                           GError **error)
+{
+    gint64 start = g_get_monotonic_time();
+
+    for (guint i = 0; i < outputs->file_count; i++) {
+        const CliOutput *output = &outputs->files[i];
+        FILE *stream = cop_staged_file_get_stream(output->file);
+
+        if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+            !output->kind->write(output, result, stream, cancellable, error) ||
+            !cop_staged_file_finish(output->file, error))
+            return FALSE;
+    }
+
+    /* It cannot be taken back, so it waits until the files are known to be good. */
+    if (outputs->standard.kind && !write_standard_output(&outputs->standard, result, error))
+        return FALSE;
+
+    cli_interrupt_stop_watching();
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        return FALSE;
+    for (guint i = 0; i < outputs->file_count; i++) {
+        if (!cop_staged_file_commit(outputs->files[i].file, error))
+            return FALSE;
+    }
+    record_seconds(result, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
+    return TRUE;
+}
+
+void cli_outputs_report(const CliOutputs *outputs, const CopResult *result, gboolean as_json)
+{
+    FILE *stream = outputs->standard.kind ? stderr : stdout;
+
+    if (as_json) {
+        cli_print_json(stream, cop_result_get_summary(result));
+        return;
+    }
+    cli_print_summary(stream, cop_result_get_summary(result));
+    for (guint i = 0; i < outputs->file_count; i++)
+        cli_print_summary_line(stream, "wrote", outputs->files[i].path);
+}

@@ -1,0 +1,72 @@
+#include "paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Returns the names of the job's parameters that hold a path. */
+static GPtrArray *list_path_params(const CopJob *job)
+{
+    GPtrArray *names = g_ptr_array_new();
+
+    for (int section = 0; section < COP_N_SECTIONS; section++) {
+        for (const CopParam *param = cop_job_get_params(job, section); param && param->name;
+             param++) {
+            if (param->type == COP_PARAM_PATH && cop_job_get(job, param->name))
+                g_ptr_array_add(names, (gpointer)param->name);
+        }
+    }
+    return names;
+}
+
+/* The file's own name is kept even if it is a link, because it may tell the format. */
+static char *resolve_folder(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+
+    return real_folder ? g_build_filename(real_folder, name, NULL)
+                       : g_canonicalize_filename(path, NULL);
+}
+
+gboolean cli_anchor_job_paths(CopJob *job, const char *directory, GError **error)
+{
+    g_autoptr(GPtrArray) names = list_path_params(job);
+
+    for (guint i = 0; i < names->len; i++) {
+        const char *path = cop_job_get(job, names->pdata[i]);
+        if (g_path_is_absolute(path))
+            continue;
+
+        g_autofree char *joined = g_build_filename(directory, path, NULL);
+        g_autofree char *absolute = resolve_folder(joined);
+        if (!cop_job_set(job, names->pdata[i], absolute, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean cli_job_reads(const CopJob *job, const char *path)
+{
+    g_autoptr(GPtrArray) names = list_path_params(job);
+
+    for (guint i = 0; i < names->len; i++) {
+        if (cli_is_same_file(cop_job_get(job, names->pdata[i]), path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean cli_is_same_file(const char *first, const char *second)
+{
+    struct stat first_status, second_status;
+
+    if (stat(first, &first_status) == 0 && stat(second, &second_status) == 0)
+        return first_status.st_dev == second_status.st_dev &&
+               first_status.st_ino == second_status.st_ino;
+
+    g_autofree char *first_resolved = resolve_folder(first);
+    g_autofree char *second_resolved = resolve_folder(second);
+    return strcmp(first_resolved, second_resolved) == 0;
+}

@@ -1,0 +1,12 @@
+/* The files that a job reads, and telling whether two paths lead to one file. */
+#pragma once
+
+#include "core/job.h"
+
+/* Makes the job's relative paths absolute, taking them to start at `directory`. */
+gboolean cli_anchor_job_paths(CopJob *job, const char *directory, GError **error);
+
+gboolean cli_job_reads(const CopJob *job, const char *path);
+
+/* Sees through links. Neither file needs to exist. */
+gboolean cli_is_same_file(const char *first, const char *second);
