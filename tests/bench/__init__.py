@@ -1,0 +1,1 @@
+"""Benchmarks against the fastest other tools. scripts/bench runs them."""

@@ -1,0 +1,37 @@
+"""Every benchmark row, with its target."""
+
+from . import datasets
+from .datasets import Generated, blobs, chain, duplicates, hub, noise, outliers
+from .peers import BLAS, LINKAGE, MST, VECTOR
+from .rows import Degenerate, Race, Row, Target, WardGrowth, WardMemory
+
+STANDARD = Generated(blobs, 15_000, 31)
+ALL_PEERS = (LINKAGE, VECTOR, BLAS)
+MATRIX_PEERS = (LINKAGE, BLAS)  # linkage_vector has neither complete nor average linkage
+
+ROWS: dict[str, Row] = {
+    "ward": Race(STANDARD, "ward", ALL_PEERS, Target(10, 30)),
+    "ward-deep": Race(Generated(blobs, 12_000, 200), "ward", (BLAS,), Target(5, 15)),
+    "genes": Race(datasets.LEUKAEMIA, "average", (BLAS,), Target(5, 15), metric="correlation"),
+    "single": Race(STANDARD, "single", ALL_PEERS, Target(8, 30)),
+    "complete": Race(STANDARD, "complete", MATRIX_PEERS, Target(4, 12)),
+    "average": Race(STANDARD, "average", MATRIX_PEERS, Target(4, 12)),
+    "centroid": Race(STANDARD, "centroid", ALL_PEERS, Target(3, 10)),
+    "plane": Race(Generated(blobs, 50_000, 2), "ward", (VECTOR,), Target(50, 300)),
+    "mst": Race(Generated(blobs, 1_000_000, 2), "single", (MST,), Target(1, 2)),
+    "memory": WardMemory(Generated(blobs, 200_000, 100), Target(4, 2, is_cost=True), 100e6),
+    "growth": WardGrowth(
+        Generated(blobs, 2_000_000, 2), Generated(blobs, 200_000, 2), Target(20, 11, is_cost=True)
+    ),
+    "degenerate": Degenerate(
+        tuple(Generated(shape, 20_000, 24) for shape in (duplicates, chain, hub, outliers)),
+        Generated(noise, 20_000, 24),
+        ("ward", "single", "complete"),
+        Target(10, 2, is_cost=True),
+    ),
+    "noise": Race(Generated(noise, 15_000, 31), "ward", ALL_PEERS),
+    "letter": Race(datasets.LETTER, "ward", ALL_PEERS, has_ties=True),
+    # Its distance matrix would take 13 GB.
+    "shuttle": Race(datasets.SHUTTLE, "ward", (VECTOR,), has_ties=True),
+    "fashion": Race(datasets.FASHION, "ward", (BLAS,), has_ties=True),
+}
