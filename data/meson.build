@@ -1,0 +1,1 @@
+install_subdir('samples', install_dir: get_option('datadir') / 'coppice')
