@@ -32,5 +32,6 @@ subdir('ui/scene')
 subdir('app/cli')
 subdir('app/desktop')
 if get_option('tests')
+  subdir('examples')
   subdir('tests')
 endif

@@ -1,0 +1,2 @@
+# Built with the tests, so that the compiler's warnings and the linters reach it.
+executable('cluster-points', 'cluster-points.c', dependencies: coppice_dep)
