@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("coppice_process", "reference")
+
+from coppice_process import Coppice  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def prefix():
+    folder = os.environ.get("COPPICE_BIN")
+    if not folder:
+        pytest.exit("set COPPICE_BIN to an installed prefix's bin, or use scripts/test", 2)
+    return Path(folder).resolve().parent
+
+
+@pytest.fixture
+def coppice(prefix, tmp_path):
+    return Coppice(prefix / "bin" / "coppice", tmp_path)
+
+
+@pytest.fixture
+def real_data():
+    folder = os.environ.get("COPPICE_TEST_DATA")
+    if not folder:
+        pytest.skip("COPPICE_TEST_DATA is not set")
+    return Path(folder) / "real"
