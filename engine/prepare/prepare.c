@@ -9,7 +9,7 @@ enum {
 };
 
 static const char *const axes[] = {[COP_AXIS_ROWS] = "rows", [COP_AXIS_COLUMNS] = "columns", NULL};
-static const char *const imputations[] = {"mean", NULL};
+static const char *const imputations[] = {"mean", "row-mean", NULL};
 
 const CopParam cop_prepare_params[] = {
     {
@@ -47,10 +47,11 @@ const CopParam cop_prepare_params[] = {
     {
         .name = "impute",
         .title = "Fill in missing values",
-        .help = "Replace each missing value with the mean of its row.",
+        .help =
+            "Replace each missing value with the mean of its column, or with row-mean of its row.",
         .type = COP_PARAM_CHOICE,
         .unset_title = "No",
-        .placeholder = "mean",
+        .placeholder = "mean|row-mean",
         .choices = imputations,
         .advanced = TRUE,
     },

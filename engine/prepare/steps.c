@@ -106,6 +106,10 @@ static gboolean apply_drop_constant(const CopJob *job, CopDraft *draft, GError *
 
 static gboolean apply_impute(const CopJob *job, CopDraft *draft, GError **error)
 {
+    if (g_str_equal(cop_job_get(job, "impute"), "mean"))
+        return map_or_refuse(draft, COP_AXIS_COLUMNS, map_missing_to_mean, COP_ERROR_INPUT,
+                             "has no values to take the mean of; leave it out with --ignore",
+                             error);
     return map_or_refuse(draft, COP_AXIS_ROWS, map_missing_to_mean, COP_ERROR_CONSTANT_ROW,
                          "has no values to take the mean of; add --drop-constant to drop such rows",
                          error);
