@@ -17,6 +17,7 @@ engine_sources += files(
   'table/cells.c',
   'table/decimal.c',
   'table/delimiter.c',
+  'table/doubts.c',
   'table/grid.c',
   'table/header.c',
   'table/margins.c',

@@ -41,7 +41,7 @@ static Encoding detect_encoding(const char *bytes, gsize length)
     for (gsize i = 0; i < 2 * units; i++)
         zeros[i % 2] += bytes[i] == 0;
     for (int side = 0; side < 2; side++)
-        if (zeros[side] > units / 2 && zeros[1 - side] <= units / 50)
+        if (zeros[side] > units / 2 && zeros[1 - side] <= zeros[side] / 8)
             return (Encoding){"UTF-16", "", 0, 2, side == 0};
     return (Encoding){"UTF-8", "", 0, 1, FALSE};
 }

@@ -31,16 +31,16 @@ char *cop_delimiter_to_name(char delimiter)
     return g_strndup(&delimiter, 1);
 }
 
-/* The first row has no vote, as it may be a title or a short header. */
+/* The first row only breaks a tie, as it may be a title or a short header. */
 gint64 cop_usual_cell_count(const gint64 *counts, int n_rows)
 {
     gint64 usual = n_rows > 0 ? counts[0] : 0;
     int most_votes = 0;
     for (int i = 1; i < n_rows; i++) {
-        int votes = 0;
+        int votes = counts[0] == counts[i];
         for (int j = 1; j < n_rows; j++)
-            votes += counts[j] == counts[i];
-        if (votes > most_votes || (votes == most_votes && usual == 1)) {
+            votes += 2 * (counts[j] == counts[i]);
+        if (votes > most_votes) {
             most_votes = votes;
             usual = counts[i];
         }
@@ -97,6 +97,14 @@ static Trial try_delimiter(char *text, char delimiter)
     return trial;
 }
 
+/* Whether the other mark seems to be part of the cells, as a decimal comma is. */
+static gboolean lies_inside_cells(const Trial *other, const Trial *spaces)
+{
+    if (other->agreeing_rows < other->rows && other->agreeing_rows <= spaces->agreeing_rows)
+        return TRUE;
+    return other->delimiter == ',' && 2 * other->straddling_cells >= other->rows;
+}
+
 /* Tabs are rare inside cells and spaces common, so neither is judged by the numbers it yields. */
 static gboolean beats(const Trial *later, const Trial *earlier)
 {
@@ -104,8 +112,7 @@ static gboolean beats(const Trial *later, const Trial *earlier)
         return later->splits;
     if (earlier->delimiter == '\t')
         return FALSE;
-    if (later->delimiter == ' ' &&
-        (earlier->delimiter != ',' || 2 * earlier->straddling_cells < earlier->rows))
+    if (later->delimiter == ' ' && !lies_inside_cells(earlier, later))
         return FALSE;
     if (later->number_bytes != earlier->number_bytes)
         return later->number_bytes > earlier->number_bytes;

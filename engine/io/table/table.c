@@ -49,24 +49,17 @@ static gboolean read_grid(CopTable *table, CopSource *source, CopContext *contex
     return cop_grid_read(&table->grid, source, context, delimiters, error);
 }
 
-static gboolean check_last_row(const CopTable *table, GError **error)
+static gboolean refuse_htseq(const CopTable *table, GError **error)
 {
-    static const char *const htseq_tallies[] = {"__alignment_not_unique", "__not_aligned",
-                                                "__no_feature", NULL};
-    static const char *const totals[] = {"total", "totals", "total:", "grand total", "sum", NULL};
+    static const char *const tallies[] = {"__alignment_not_unique", "__not_aligned", "__no_feature",
+                                          NULL};
     const CopGrid *grid = &table->grid;
-    const CopRow *last = &grid->rows[grid->n_rows - 1];
-    CopCell name = cop_grid_get_cell(grid, last, 0);
-    if (cop_cell_is_one_of(&name, htseq_tallies) && !cop_job_is_set(table->job, "format"))
-        return cop_source_fail(grid->source, error,
-                               "this is an HTSeq table, whose last rows are not genes; remove the "
-                               "rows that start with __, or keep them with --format table");
-    if (cop_cell_is_one_of(&name, totals))
-        cop_context_warn(grid->context,
-                         "%s: line %" G_GINT64_FORMAT " looks like a row of totals, but is read as "
-                         "data; remove it if it is one",
-                         cop_source_get_name(grid->source), last->line);
-    return TRUE;
+    CopCell name = cop_grid_get_cell(grid, &grid->rows[grid->n_rows - 1], 0);
+    if (!cop_cell_is_one_of(&name, tallies) || cop_job_is_set(table->job, "format"))
+        return TRUE;
+    return cop_source_fail(grid->source, error,
+                           "this is an HTSeq table, whose last rows are not genes; remove the rows "
+                           "that start with __, or keep them with --format table");
 }
 
 static double count_bytes(const CopTable *table)
@@ -177,11 +170,9 @@ static CopMatrix *make_matrix(CopTable *table, GError **error)
     const gint64 rows = table->grid.n_rows - table->first_row;
     const gint64 columns = count_role(table, COP_ROLE_VALUE);
     if (columns == 0) {
-        g_autofree char *delimiter = cop_delimiter_to_name(table->grid.delimiter);
-        cop_source_set_error(table->grid.source, error,
-                             "no column holds numbers to work on; if the delimiter is not %s, "
-                             "give --delimiter",
-                             delimiter);
+        cop_source_set_error(
+            table->grid.source, error, "no column holds numbers to work on%s",
+            table->grid.width == 1 ? "; if the rows have several cells, give --delimiter" : "");
         return NULL;
     }
     g_autoptr(CopNames) row_names = cop_names_new(rows);
@@ -197,7 +188,7 @@ CopMatrix *cop_table_read(CopSource *source, const CopJob *job, CopContext *cont
 {
     g_auto(CopTable) table = {.job = job};
     cop_context_set_span(context, 0, 0.4);
-    if (!read_grid(&table, source, context, error) || !check_last_row(&table, error) ||
+    if (!read_grid(&table, source, context, error) || !refuse_htseq(&table, error) ||
         !cop_table_detect_decimal(&table, error) || !allocate(&table, error))
         return NULL;
 
@@ -206,6 +197,7 @@ CopMatrix *cop_table_read(CopSource *source, const CopJob *job, CopContext *cont
         !cop_table_read_first_row(&table, error) || !cop_table_assign_roles(&table, error) ||
         !cop_table_check_values(&table, error))
         return NULL;
+    cop_table_warn_of_doubts(&table);
     summarize(&table, summary);
     return make_matrix(&table, error);
 }

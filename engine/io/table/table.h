@@ -51,6 +51,9 @@ gboolean cop_table_assign_roles(CopTable *table, GError **error);
 /* values.c: fails at the first cell that is no number in a column of values. */
 gboolean cop_table_check_values(const CopTable *table, GError **error);
 
+/* doubts.c: warns of what is read by the rules, but may not be what the user means. */
+void cop_table_warn_of_doubts(const CopTable *table);
+
 /* values.c: returns the data rows of the `n_values` columns of values, to be freed with g_free().
  */
 double *cop_table_take_values(CopTable *table, gint64 n_values);
