@@ -16,6 +16,7 @@ typedef struct {
     gboolean budget_was_given;
     const CopDevice *device;
     const CopCommunicator *communicator;
+    gboolean ranks_stopped; /* they have agreed to fail, and exchange nothing more */
     GCancellable *cancellable;
     CopReporter *reporter;
 } CopContext;

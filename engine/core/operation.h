@@ -3,11 +3,12 @@
 
 #include "core/context.h"
 #include "core/job.h"
+#include "data/matrix.h"
 
 typedef struct {
-    gint64 rows, columns;
-    gboolean has_missing;
-} CopShape;
+    double bytes;
+    const char *advice; /* how to need less, for a refusal; may be NULL */
+} CopEstimate;
 
 struct CopOperation {
     const char *name;
@@ -20,7 +21,7 @@ struct CopOperation {
     gboolean (*check)(const CopJob *job, GError **error);
 
     /* The bytes that it needs besides the matrix, by the plan it would pick given `available`. */
-    double (*estimate)(const CopJob *job, CopShape shape, double available);
+    CopEstimate (*estimate)(const CopJob *job, CopShape shape, int threads, double available);
 
     /* Adds arrays and summary entries to `result`, which holds the prepared matrix. */
     gboolean (*run)(const CopJob *job, CopContext *context, CopResult *result, GError **error);

@@ -24,7 +24,7 @@ typedef struct {
     const char *placeholder;    /* stands for the value in help: "K", "FILE" */
     const char *const *choices; /* COP_PARAM_CHOICE; ends with NULL */
     double minimum, maximum;    /* COP_PARAM_INT and COP_PARAM_REAL; inclusive */
-    const char *only_if;        /* "name=value": it applies only then; NULL for always */
+    const char *only_if;        /* "name=value", or several joined by "|"; NULL for always */
     gboolean advanced;          /* a form may fold it away */
 } CopParam;
 

@@ -30,6 +30,16 @@ typedef struct {
 /* Gathered once, when the matrix is made. */
 COP_INTERNAL const CopMatrixStats *cop_matrix_get_stats(const CopMatrix *matrix);
 
+/* What a memory estimate needs to know of a matrix. */
+typedef struct {
+    gint64 rows, columns;
+    gboolean has_missing;
+    CopType type;
+    double largest; /* magnitude */
+} CopShape;
+
+CopShape cop_matrix_get_shape(const CopMatrix *matrix);
+
 /* Returns the matrix in f64: a new reference if it already is. */
 CopMatrix *cop_matrix_to_f64(CopMatrix *matrix, GError **error);
 

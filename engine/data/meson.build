@@ -1,0 +1,1 @@
+engine_sources += files('matrix.c', 'names.c', 'shortlist.c', 'sites.c', 'tree.c')

@@ -1,0 +1,1 @@
+engine_sources += files('hac.c', 'info.c', 'operations.c')

@@ -1,0 +1,158 @@
+/* Complete, average and weighted linkage have no closed form, but while clusters are small their
+ * values can be had from their members. So the rounds start on the points' shortlists alone, and
+ * only the clusters that are left get a triangle. */
+#include "algorithms/hac/rounds.h"
+#include "core/memory.h"
+#include <math.h>
+
+#define NONE (-1)
+#define SCAN_SHARE 0.15
+#define MERGE_SHARE 0.05
+
+typedef struct {
+    gint32 next;   /* member of its cluster, whose first member is its id */
+    double weight; /* within its cluster */
+} Member;
+
+typedef struct {
+    CopHacProblem *problem;
+    CopSites sites;
+    Member *members;
+} Members;
+
+static double value_from_members(const void *data, gint32 a, gint32 b)
+{
+    const Members *self = data;
+    const Member *members = self->members;
+    gboolean takes_root = self->sites.measure.kind == COP_MEASURE_EUCLIDEAN;
+    double sum = 0, most = 0;
+    for (gint32 i = MIN(a, b); i != NONE; i = members[i].next) {
+        for (gint32 j = MAX(a, b); j != NONE; j = members[j].next) {
+            double value = cop_sites_value(&self->sites, i, j);
+            value = takes_root ? sqrt(value) : value;
+            sum += members[i].weight * members[j].weight * value;
+            most = MAX(most, value);
+        }
+    }
+    return self->problem->linkage == COP_LINKAGE_COMPLETE ? most : sum;
+}
+
+/* Returns the last member. */
+static gint32 scale_weights(Member *members, gint32 id, double factor)
+{
+    for (;; id = members[id].next) {
+        members[id].weight *= factor;
+        if (members[id].next == NONE)
+            return id;
+    }
+}
+
+static void merge_members(void *data, CopPair *pairs, gint32 count)
+{
+    Members *self = data;
+    for (gint32 i = 0; i < count; i++) {
+        double share = cop_linkage_gone_share(self->problem->linkage, &pairs[i]);
+        scale_weights(self->members, pairs[i].gone, share);
+        self->members[scale_weights(self->members, pairs[i].kept, 1 - share)].next = pairs[i].gone;
+    }
+}
+
+/* The sites' values are squares, also where the linkage averages distances. */
+static void take_roots(CopShortlist *list)
+{
+    list->value = sqrt(list->value);
+    list->bound = sqrt(list->bound);
+    for (int i = 0; i < list->length; i++)
+        list->candidates[i] =
+            cop_candidate(list->candidates[i].id, sqrt(cop_candidate_floor(list->candidates[i])));
+}
+
+static gboolean merge_early(Members *self, GError **error)
+{
+    CopHacProblem *problem = self->problem;
+    CopContext *context = problem->context;
+    gint32 count = problem->points.count;
+    g_auto(CopShortlists) lists = {0};
+    int width = cop_hac_list_width(&problem->points.measure, problem->linkage);
+    if (!cop_shortlists_init(&lists, count, width, error))
+        return FALSE;
+
+    /* How far the rounds get depends on the lists, so these must not depend on the device. */
+    cop_context_set_span(context, 0, SCAN_SHARE);
+    g_autoptr(CopIndex) index = context->device->index_new(&self->sites, context, error);
+    if (index == NULL || !cop_hac_scan_all(index, count, &lists, TRUE, context, error))
+        return FALSE;
+    for (gint32 id = 0; id < count; id++) {
+        self->members[id] = (Member){NONE, 1};
+        if (problem->points.measure.kind == COP_MEASURE_EUCLIDEAN)
+            take_roots(cop_shortlist_of(&lists, id));
+    }
+    cop_context_set_span(context, SCAN_SHARE, SCAN_SHARE + MERGE_SHARE);
+    CopClusters clusters = {count, problem->names, problem->sizes, &lists};
+    CopSpace space = {self, value_from_members, self, merge_members, NULL};
+    return cop_rounds_run(problem, &clusters, &space, error);
+}
+
+static gboolean check_memory(const CopHacProblem *problem, gint32 left, GError **error)
+{
+    g_autofree char *what =
+        g_strdup_printf("the distance matrix of the %d clusters left after the early merges", left);
+    double bytes = problem->linear_bytes + (double)cop_triangle_length(left) * sizeof(double);
+    if (cop_context_check_memory(problem->context, bytes, what, error))
+        return TRUE;
+    cop_error_add_advice(error, COP_HAC_LEANER_METHODS);
+    return FALSE;
+}
+
+/* `left` holds the ids of the clusters in order of their names. */
+static gboolean finish(const Members *self, const CopKeyed *left, gint32 count, GError **error)
+{
+    CopHacProblem *problem = self->problem;
+    CopPoints points = problem->points;
+    g_autofree const double **rows = points.rows = cop_new(const double *, points.count, error);
+    g_autofree double *weights = cop_new(double, points.count, error);
+    g_autofree gint32 *starts = cop_new(gint32, count + 1, error);
+    g_autofree gint32 *names = cop_new(gint32, count, error);
+    g_autofree double *sizes = cop_new(double, count, error);
+    if (!rows || !weights || !starts || !names || !sizes)
+        return FALSE;
+    for (gint32 c = 0, place = 0; c < count; c++) {
+        names[c] = problem->names[left[c].first];
+        sizes[c] = problem->sizes[left[c].first];
+        for (gint32 id = left[c].first; id != NONE; id = self->members[id].next) {
+            rows[place] = problem->points.rows[id];
+            weights[place++] = self->members[id].weight;
+        }
+        starts[c + 1] = place;
+    }
+
+    CopRuns runs = {starts, problem->linkage == COP_LINKAGE_COMPLETE ? NULL : weights};
+    CopTriangle triangle = {count, NULL};
+    cop_context_set_span(problem->context, SCAN_SHARE + MERGE_SHARE, COP_HAC_FILLED_SHARE);
+    gboolean ok = cop_hac_fill_triangle(problem, &points, &runs, &triangle, error) &&
+                  cop_hac_finish_triangle(problem, &triangle, names, sizes, error);
+    g_free(triangle.values);
+    return ok;
+}
+
+gboolean cop_hac_early_merges(CopHacProblem *problem, GError **error)
+{
+    gint32 count = problem->points.count;
+    Members self = {.problem = problem};
+    gboolean ok = cop_sites_init(&self.sites, &problem->points, problem->names,
+                                 problem->context->device->arithmetic, error);
+    g_autofree CopSite *site = self.sites.site;
+    g_autofree Member *members = self.members = cop_new(Member, count, error);
+    g_autofree CopKeyed *left = cop_new(CopKeyed, count, error);
+    if (!ok || site == NULL || members == NULL || left == NULL || !merge_early(&self, error))
+        return FALSE;
+
+    gint32 left_count = 0;
+    for (gint32 id = 0; id < count; id++)
+        if (problem->sizes[id] > 0)
+            left[left_count++] = (CopKeyed){(guint64)problem->names[id], id, 0};
+    return left_count == 1 ||
+           (check_memory(problem, left_count, error) &&
+            cop_sort(left, left_count, NULL, NULL, problem->context->threads, error) &&
+            finish(&self, left, left_count, error));
+}

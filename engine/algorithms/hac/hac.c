@@ -1,0 +1,192 @@
+/* Choosing a plan, and what comes before and after any plan. */
+#include "algorithms/hac/hac.h"
+
+#include "algorithms/hac/embedding.h"
+#include "algorithms/hac/plans.h"
+#include "core/memory.h"
+#include "cpu/cpu.h"
+#include "data/matrix.h"
+#include "parallel/communicator.h"
+
+const char *const cop_linkage_names[] = {"single",   "complete", "average", "weighted",
+                                         "centroid", "median",   "ward",    NULL};
+const char *const cop_metric_names[] = {"euclidean",   "sqeuclidean", "cityblock",
+                                        "chebyshev",   "minkowski",   "cosine",
+                                        "correlation", "spearman",    NULL};
+
+typedef struct {
+    const char *name;
+    gboolean (*run)(CopHacProblem *problem, GError **error);
+    CopStepsOrder order;
+    gboolean has_index, has_means, has_triangle;
+} Plan;
+
+static const Plan boruvka = {"boruvka", cop_hac_boruvka, COP_STEPS_EDGES, .has_index = TRUE};
+static const Plan rounds = {"rounds", cop_hac_rounds_on_means, COP_STEPS_CHILDREN_FIRST,
+                            .has_index = TRUE, .has_means = TRUE};
+static const Plan greedy = {"greedy", cop_hac_greedy_on_means, COP_STEPS_IN_ORDER,
+                            .has_index = TRUE, .has_means = TRUE};
+static const Plan early_merges = {"reduced-triangle", cop_hac_early_merges,
+                                  COP_STEPS_CHILDREN_FIRST, .has_index = TRUE,
+                                  .has_triangle = TRUE};
+static const Plan triangle = {"triangle", cop_hac_rounds_on_triangle, COP_STEPS_CHILDREN_FIRST,
+                              .has_triangle = TRUE};
+static const Plan traditional = {"matrix", cop_hac_traditional, COP_STEPS_IN_ORDER,
+                                 .has_triangle = TRUE};
+static const Plan traditional_single = {"matrix", cop_hac_traditional, COP_STEPS_EDGES,
+                                        .has_triangle = TRUE};
+
+/* A generous sum of the small arrays that a plan keeps by id. */
+#define BOOKKEEPING_BYTES_PER_POINT 160
+
+typedef struct {
+    const CopHacMethod *method;
+    const CopDevice *device;
+    CopMeasure measure;
+    double count;
+    int threads;
+} Work;
+
+static double triangle_bytes(double count)
+{
+    return count * (count - 1) / 2 * sizeof(double);
+}
+
+static gboolean orders_by_position(const Plan *plan, const CopMeasure *measure)
+{
+    return plan->has_index && measure->dimensions <= COP_FEW_DIMENSIONS;
+}
+
+static double linear_bytes(const Plan *plan, const Work *work)
+{
+    const CopMeasure *measure = &work->measure;
+    double point = (double)measure->dimensions * sizeof(double);
+    double each = BOOKKEEPING_BYTES_PER_POINT + COP_STEPS_BYTES_PER_POINT +
+                  (double)cop_shortlist_size(cop_hac_list_width(measure, work->method->linkage)) +
+                  (plan->has_means ? point / 2 : 0) +
+                  (orders_by_position(plan, measure) ? point : 0);
+    double index =
+        plan->has_index ? work->device->index_bytes(measure, work->count, work->threads) : 0;
+    double fill =
+        plan->has_triangle ? work->device->fill_bytes(measure, work->count, work->threads) : 0;
+    return work->count * each + MAX(index, fill);
+}
+
+static const Plan *choose_plan(const Work *work, double available)
+{
+    CopLinkage linkage = work->method->linkage;
+    if (work->method->traditional || work->measure.has_missing) {
+        if (linkage == COP_LINKAGE_SINGLE)
+            return &traditional_single;
+        return work->method->traditional || cop_linkage_can_invert(linkage) ? &traditional
+                                                                            : &triangle;
+    }
+    if (linkage == COP_LINKAGE_SINGLE)
+        return &boruvka;
+    if (cop_linkage_can_invert(linkage))
+        return &greedy;
+    if (linkage != COP_LINKAGE_COMPLETE && work->measure.kind == COP_MEASURE_SQUARES)
+        return &rounds;
+
+    /* Without the filter, finding the early merges takes longer than they save. */
+    gboolean whole_fits = linear_bytes(&triangle, work) + triangle_bytes(work->count) <= available;
+    return whole_fits && !cop_measure_is_euclidean(&work->measure) ? &triangle : &early_merges;
+}
+
+static Work describe_work(const CopHacMethod *method, CopShape shape, CopAxis axis,
+                          const CopDevice *device, int threads)
+{
+    gint64 dimensions = axis == COP_AXIS_ROWS ? shape.columns : shape.rows;
+    return (Work){method, device, cop_embedding_measure(method, dimensions, shape.has_missing),
+                  (double)(axis == COP_AXIS_ROWS ? shape.rows : shape.columns), threads};
+}
+
+static const char *advice_for(const Work *work)
+{
+    if (work->measure.has_missing)
+        return "missing values need the whole distance matrix, which --impute mean avoids";
+    if (work->method->traditional)
+        return "--algorithm auto needs far less";
+    return COP_HAC_LEANER_METHODS;
+}
+
+CopEstimate cop_hac_estimate(const CopHacMethod *method, CopShape shape, CopAxis axis, int threads,
+                             double available)
+{
+    Work work = describe_work(method, shape, axis, cop_cpu_device(NULL, NULL), threads);
+    double embedding = cop_embedding_bytes(method, shape, axis, threads);
+    const Plan *plan = choose_plan(&work, available - embedding);
+    double linear = embedding + linear_bytes(plan, &work);
+    if (!plan->has_triangle)
+        return (CopEstimate){linear, NULL};
+
+    /* Only the early merges tell how small their triangle is. They are tried within the budget
+     * unless even a good outcome would not fit, and check again before they allocate it. */
+    double whole = linear + triangle_bytes(work.count);
+    double good_share = work.measure.dimensions <= COP_FEW_DIMENSIONS ? 1.0 / 12 : 1.0 / 4;
+    if (plan == &early_merges && linear + triangle_bytes(work.count * good_share) <= available)
+        return (CopEstimate){MIN(whole, available - 1), NULL};
+    return (CopEstimate){whole, advice_for(&work)};
+}
+
+static void clear_problem(CopHacProblem *problem)
+{
+    g_free(problem->points.rows);
+    g_free(problem->names);
+    g_free(problem->sizes);
+    g_free(problem->steps.steps);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CopHacProblem, clear_problem)
+
+static gboolean solve(CopHacProblem *problem, const Plan *plan, const double *values,
+                      gboolean merges_copies, GError **error)
+{
+    CopPoints *points = &problem->points;
+    points->rows = cop_new(const double *, points->count, error);
+    problem->names = cop_new(gint32, points->count, error);
+    problem->sizes = cop_new(double, points->count, error);
+    problem->steps = (CopSteps){points->count, 0, cop_new(CopKeyed, points->count, error)};
+    if (!points->rows || !problem->names || !problem->sizes || !problem->steps.steps)
+        return FALSE;
+    for (gint32 i = 0; i < points->count; i++) {
+        points->rows[i] = values + i * points->measure.dimensions;
+        problem->names[i] = i;
+        problem->sizes[i] = 1;
+    }
+    if (merges_copies &&
+        !cop_hac_merge_copies(problem, orders_by_position(plan, &points->measure), error))
+        return FALSE;
+    return points->count == 1 || plan->run(problem, error);
+}
+
+CopMerge *cop_hac(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *method,
+                  CopContext *context, const char **plan_name, GError **error)
+{
+    CopShape shape = cop_matrix_get_shape(matrix);
+    Work work = describe_work(method, shape, axis, context->device, context->threads);
+    double embedding_bytes = cop_embedding_bytes(method, shape, axis, context->threads);
+    const Plan *plan = choose_plan(&work, context->budget - context->held - embedding_bytes);
+    *plan_name = plan->name;
+
+    g_auto(CopHacProblem) problem = {
+        .linkage = method->linkage,
+        .points = {work.measure, (gint32)work.count},
+        .undefined = {-1, -1},
+        .linear_bytes = embedding_bytes + linear_bytes(plan, &work),
+        .context = context,
+    };
+    CopEmbedding embedding;
+    gboolean ok =
+        cop_embedding_init(&embedding, matrix, axis, method, context, error) &&
+        solve(&problem, plan, embedding.values, !method->traditional && !shape.has_missing, error);
+    g_free(embedding.copy);
+    if (problem.undefined[0] >= 0)
+        cop_embedding_refuse_pair(matrix, axis, method, problem.undefined, error);
+
+    g_autofree CopMerge *merges =
+        ok ? cop_steps_to_merges(&problem.steps, plan->order, context->threads, error) : NULL;
+    ok = merges != NULL &&
+         cop_embedding_restore_heights(&embedding, merges, problem.steps.count, error);
+    return cop_ranks_agree(context, ok, error) ? g_steal_pointer(&merges) : NULL;
+}

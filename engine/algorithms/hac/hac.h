@@ -1,0 +1,40 @@
+/* Hierarchical agglomerative clustering. */
+#pragma once
+
+#include "algorithms/hac/linkage.h"
+#include "core/operation.h"
+#include "data/tree.h"
+
+/* Clusters have 32-bit ids, which halves the lists that the work goes through. */
+#define COP_HAC_MOST_POINTS 1000000000
+
+typedef enum {
+    COP_METRIC_EUCLIDEAN,
+    COP_METRIC_SQEUCLIDEAN,
+    COP_METRIC_CITYBLOCK,
+    COP_METRIC_CHEBYSHEV,
+    COP_METRIC_MINKOWSKI,
+    COP_METRIC_COSINE,
+    COP_METRIC_CORRELATION,
+    COP_METRIC_SPEARMAN,
+} CopMetric;
+
+/* In the order of their enumerations; both end with NULL. */
+extern const char *const cop_linkage_names[];
+extern const char *const cop_metric_names[];
+
+typedef struct {
+    CopLinkage linkage;
+    CopMetric metric;
+    double p;
+    gboolean traditional; /* one merge at a time on the whole triangle */
+} CopHacMethod;
+
+/* Returns the n - 1 merges of an axis of length n >= 2, to be freed with g_free(), and names the
+ * plan that made them. Of equal values, the pair of clusters whose first points come first merges
+ * first; for single linkage, the pair of points that comes first. */
+CopMerge *cop_hac(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *method,
+                  CopContext *context, const char **plan_name, GError **error);
+
+CopEstimate cop_hac_estimate(const CopHacMethod *method, CopShape shape, CopAxis axis, int threads,
+                             double available);

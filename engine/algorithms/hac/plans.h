@@ -1,0 +1,73 @@
+/* The plans. Each takes a problem and records all of its merges as steps. */
+#pragma once
+
+#include "algorithms/hac/linkage.h"
+#include "algorithms/hac/steps.h"
+#include "parallel/device.h"
+
+typedef struct {
+    CopLinkage linkage;
+    CopPoints points;
+    gint32 *names; /* by id: the point's position in the input */
+    double *sizes; /* by id: how many copies it stands for. A plan may change them. */
+    CopSteps steps;
+    gint32 undefined[2]; /* the names of a pair without a distance, if that made a plan fail */
+    double linear_bytes; /* the most that the plan needs besides a triangle */
+    CopContext *context;
+} CopHacProblem;
+
+#define COP_HAC_LEANER_METHODS                                                                     \
+    "ward and single linkage, and average linkage on correlation, need no distance matrix"
+
+/* Merges identical points and leaves one of each, numbered so that searches go through memory in
+ * order if `by_position`, and else in order of their names. */
+gboolean cop_hac_merge_copies(CopHacProblem *problem, gboolean by_position, GError **error);
+
+/* Single linkage without a matrix, as Boruvka's minimum spanning tree. */
+gboolean cop_hac_boruvka(CopHacProblem *problem, GError **error);
+
+/* Ward, and average and weighted on squared distances, from the clusters' means. */
+gboolean cop_hac_rounds_on_means(CopHacProblem *problem, GError **error);
+
+/* Centroid and median, from the means, one least pair at a time. */
+gboolean cop_hac_greedy_on_means(CopHacProblem *problem, GError **error);
+
+/* Complete, average and weighted: what can be merged without a matrix, then a smaller triangle. */
+gboolean cop_hac_early_merges(CopHacProblem *problem, GError **error);
+
+/* A reducible linkage, in rounds on the whole triangle. Ids must be in order of names. */
+gboolean cop_hac_rounds_on_triangle(CopHacProblem *problem, GError **error);
+
+/* Any linkage on the whole triangle, with a cached minimum for each row. Likewise. */
+gboolean cop_hac_traditional(CopHacProblem *problem, GError **error);
+
+/* The share of the progress bar that is done once a triangle is filled. */
+#define COP_HAC_FILLED_SHARE 0.6
+
+/* Allocates and fills a triangle of `triangle->count` entries a side; free its values. If a
+ * pair has no distance, it fails with `problem->undefined` set and no error. */
+gboolean cop_hac_fill_triangle(CopHacProblem *problem, const CopPoints *points, const CopRuns *runs,
+                               CopTriangle *triangle, GError **error);
+
+/* The rounds on a filled triangle, whose entries have these names, in order, and sizes. */
+gboolean cop_hac_finish_triangle(CopHacProblem *problem, CopTriangle *triangle, const gint32 *names,
+                                 double *sizes, GError **error);
+
+/* How many candidates a shortlist holds. A scan costs more in more dimensions, so longer lists,
+ * which need fewer scans, pay there. */
+static inline int cop_hac_list_width(const CopMeasure *measure, CopLinkage linkage)
+{
+    if (cop_measure_is_euclidean(measure) && measure->dimensions <= COP_FEW_DIMENSIONS)
+        return linkage == COP_LINKAGE_COMPLETE || measure->kind == COP_MEASURE_EUCLIDEAN ? 24 : 4;
+    return 16;
+}
+
+#define COP_HAC_TRIANGLE_LIST_WIDTH 8
+
+/* Has each rank scan its share of the queries, and gives every rank all of the lists. */
+gboolean cop_hac_shared_scan(CopIndex *index, const CopScan *scan, CopContext *context,
+                             GError **error);
+
+/* The same with ids 0 to count - 1 as the queries, reporting progress. */
+gboolean cop_hac_scan_all(CopIndex *index, gint32 count, const CopShortlists *lists,
+                          gboolean canonical, CopContext *context, GError **error);

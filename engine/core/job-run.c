@@ -1,0 +1,145 @@
+/* Running a job: read, estimate, prepare, compute. */
+#include "core/backend.h"
+#include "core/operation.h"
+#include "core/result.h"
+#include "data/matrix.h"
+#include "io/input.h"
+#include "prepare/prepare.h"
+
+static double seconds_since(gint64 start)
+{
+    return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+}
+
+/* Gives the peak bytes, the input included, and fails if they exceed the budget. */
+static gboolean plan_memory(const CopJob *job, const CopMatrix *input, CopContext *context,
+                            double *peak, GError **error)
+{
+    const CopOperation *operation = cop_job_get_operation(job);
+    CopShape shape = cop_matrix_get_shape(input);
+    context->held = cop_matrix_get_bytes(input);
+    if (!context->budget_was_given && cop_job_get_matrix(job) != NULL)
+        context->budget += context->held; /* it was already in memory when that was measured */
+
+    double bytes = cop_prepare_estimate(job, &shape);
+    CopEstimate estimate =
+        operation->estimate(job, shape, context->threads, context->budget - context->held - bytes);
+    bytes += estimate.bytes;
+    *peak = context->held + bytes;
+
+    g_autofree char *what =
+        g_strdup_printf("%s of %" G_GINT64_FORMAT " rows and %" G_GINT64_FORMAT " columns",
+                        operation->name, shape.rows, shape.columns);
+    if (cop_context_check_memory(context, bytes, what, error))
+        return TRUE;
+    cop_error_add_advice(error, estimate.advice);
+    return FALSE;
+}
+
+gboolean cop_job_estimate(const CopJob *job, const CopMatrix *matrix, guint64 *bytes,
+                          GError **error)
+{
+    g_autoptr(CopContext) context = cop_context_new(NULL, NULL, NULL);
+    double peak = 0;
+    gboolean fits = cop_backend_configure(job, context, error) &&
+                    plan_memory(job, matrix, context, &peak, error);
+    *bytes = (guint64)MIN(peak, 0x1p63);
+    return fits;
+}
+
+static gboolean check_given_matrix(const CopMatrix *matrix, GError **error)
+{
+    gint64 position = cop_matrix_get_stats(matrix)->first_infinite;
+    if (position < 0)
+        return TRUE;
+    gint64 columns = cop_matrix_get_columns(matrix);
+    g_autofree char *row = cop_matrix_describe(matrix, COP_AXIS_ROWS, position / columns);
+    g_autofree char *column = cop_matrix_describe(matrix, COP_AXIS_COLUMNS, position % columns);
+    return cop_fail(error, COP_ERROR_INPUT, "%s, %s is infinite", row, column);
+}
+
+static CopMatrix *obtain_input(const CopJob *job, CopContext *context, JsonObject *summary,
+                               GError **error)
+{
+    CopMatrix *given = cop_job_get_matrix(job);
+    if (given != NULL)
+        return check_given_matrix(given, error) ? cop_matrix_ref(given) : NULL;
+    if (cop_job_get(job, "file") == NULL) {
+        g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "the job names no input file");
+        return NULL;
+    }
+    cop_context_begin_phase(context, "read");
+    return cop_input_read(job, context, summary, error);
+}
+
+static CopResult *compute(const CopJob *job, CopMatrix *input, CopContext *context,
+                          JsonObject *summary, GError **error)
+{
+    double peak = 0;
+    if (!plan_memory(job, input, context, &peak, error))
+        return NULL;
+    cop_context_begin_phase(context, "prepare");
+    cop_context_report_estimate(context, peak);
+    g_autoptr(CopMatrix) matrix = cop_prepare_apply(job, input, context, summary, error);
+    if (matrix == NULL)
+        return NULL;
+    if (cop_matrix_get_values(matrix) != cop_matrix_get_values(input))
+        context->held += cop_matrix_get_bytes(matrix);
+
+    json_object_set_int_member(summary, "rows", cop_matrix_get_rows(matrix));
+    json_object_set_int_member(summary, "columns", cop_matrix_get_columns(matrix));
+    json_object_set_string_member(summary, "backend", cop_job_get(job, "backend"));
+    json_object_set_int_member(summary, "threads", context->threads);
+    g_autoptr(CopResult) result = cop_result_new(job, matrix, summary);
+    if (!cop_job_get_operation(job)->run(job, context, result, error) ||
+        !cop_context_continue(context, error))
+        return NULL;
+    return g_steal_pointer(&result);
+}
+
+/* The steps after reading know rows and columns but not where they came from. */
+static void name_the_file(const CopJob *job, GError **error)
+{
+    const char *file = cop_job_get(job, "file");
+    if (file != NULL && (*error)->domain == COP_ERROR && !g_str_has_prefix((*error)->message, file))
+        g_prefix_error(error, "%s: ", file);
+}
+
+static CopResult *run(const CopJob *job, CopContext *context, GError **error)
+{
+    if (!cop_job_check(job, error) || !cop_backend_configure(job, context, error))
+        return NULL;
+    g_autoptr(JsonObject) summary = json_object_new();
+    json_object_set_string_member(summary, "operation", cop_job_get_operation(job)->name);
+
+    gint64 start = g_get_monotonic_time();
+    g_autoptr(CopMatrix) input = obtain_input(job, context, summary, error);
+    if (input == NULL)
+        return NULL;
+    double reading = seconds_since(start);
+
+    start = g_get_monotonic_time();
+    CopResult *result = compute(job, input, context, summary, error);
+    if (result == NULL) {
+        name_the_file(job, error);
+        return NULL;
+    }
+    JsonObject *seconds = json_object_new();
+    json_object_set_double_member(seconds, "read", reading);
+    json_object_set_double_member(seconds, "compute", seconds_since(start));
+    json_object_set_double_member(seconds, "write", 0);
+    json_object_set_object_member(summary, "seconds", seconds);
+    return result;
+}
+
+CopResult *cop_job_run(const CopJob *job, CopEventFunc on_event, gpointer user_data,
+                       GCancellable *cancellable, GError **error)
+{
+    g_autoptr(CopContext) context = cop_context_new(on_event, user_data, cancellable);
+    GError *failure = NULL;
+    CopResult *result = run(job, context, &failure);
+    cop_context_report_end(context, failure);
+    if (failure != NULL)
+        g_propagate_error(error, failure);
+    return result;
+}

@@ -1,0 +1,57 @@
+#include "cpu/cpu.h"
+#include "cpu/index.h"
+#include "cpu/tiles.h"
+#include <omp.h>
+
+#define DEVICE(isa)                                                                                \
+    {                                                                                              \
+        {#isa,                                                                                     \
+         &cop_kernels_##isa.arithmetic,                                                            \
+         cop_cpu_index_new,                                                                        \
+         cop_cpu_fill_triangle,                                                                    \
+         cop_cpu_index_bytes,                                                                      \
+         cop_tiles_bytes},                                                                         \
+            &cop_kernels_##isa                                                                     \
+    }
+
+static const char *const ceilings[] = {"portable", "sse2", "avx2", "avx512", NULL};
+
+static const CopCpuDevice devices[] = {
+    DEVICE(portable),
+#ifdef __x86_64__
+    DEVICE(sse2),
+    DEVICE(avx2),
+    DEVICE(avx512),
+#endif
+};
+
+static int best_level(void)
+{
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+        return 1;
+    gboolean wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                    __builtin_cpu_supports("avx512dq");
+    return wide ? 3 : 2;
+#else
+    return 0;
+#endif
+}
+
+const CopDevice *cop_cpu_device(const char *ceiling, GError **error)
+{
+    int best = best_level();
+    if (ceiling == NULL || *ceiling == '\0')
+        return &devices[best].device;
+    for (int level = 0; ceilings[level] != NULL; level++)
+        if (g_str_equal(ceilings[level], ceiling))
+            return &devices[MIN(level, best)].device;
+    g_set_error(error, COP_ERROR, COP_ERROR_USAGE,
+                "COPPICE_ISA cannot be \"%s\": it takes portable, sse2, avx2 or avx512", ceiling);
+    return NULL;
+}
+
+int cop_cpu_count(void)
+{
+    return omp_get_max_threads();
+}

@@ -1,0 +1,13 @@
+/* Included last by each instruction set's file, to build its table under the name KERNELS. */
+#pragma once
+
+#include "cpu/kernels/filter.h"
+#include "cpu/kernels/gap.h"
+#include "cpu/kernels/tile.h"
+
+const CopKernels KERNELS = {
+    .arithmetic = {squared_gap, distance},
+    .encode = encode,
+    .filter = filter,
+    .tile = tile,
+};

@@ -1,0 +1,65 @@
+/* The inner loops. They are written once, over the few primitives that each instruction set's file
+ * defines, and chosen at run time. */
+#pragma once
+
+#include "data/sites.h"
+
+/* The filter compares sites by products of 16-bit integers, which are exact and run at twice the
+ * speed of f32. A filter panel holds 16 sites; its codes are laid out [pair of columns][site]. */
+#define COP_FILTER_LANES 16
+#define COP_FILTER_ROWS 6
+#define COP_FILTER_ENOUGH_HITS 32
+#define COP_FILTER_MOST_HITS (COP_FILTER_ENOUGH_HITS + COP_FILTER_ROWS * COP_FILTER_LANES)
+
+typedef struct {
+    float base[COP_FILTER_LANES]; /* infinite for an empty lane */
+    float step[COP_FILTER_LANES];
+    float lightness[COP_FILTER_LANES];
+    gint32 group[COP_FILTER_LANES];
+    gint32 codes[];
+} CopFilterPanel;
+
+/* With g the product of their codes, a site of another group is a hit for this row if
+ *     score = base - step (site's step) g  <  limit + slope (site's lightness). */
+typedef struct {
+    const gint32 *codes;
+    float step, limit, slope;
+    gint32 group;
+} CopFilterRow;
+
+typedef struct {
+    float score;
+    guint16 row;
+    guint16 site; /* counted from the first panel given */
+} CopFilterHit;
+
+static inline gsize cop_filter_panel_size(gint64 pairs)
+{
+    return sizeof(CopFilterPanel) + (gsize)pairs * COP_FILTER_LANES * sizeof(gint32);
+}
+
+/* A tile panel holds 8 points in f64, laid out [column][point]. */
+#define COP_TILE_LANES 8
+#define COP_TILE_ROWS 4
+
+typedef struct {
+    CopArithmetic arithmetic;
+
+    /* Writes round((point - centre) scale), which must fit 16 bits, two to a code. */
+    void (*encode)(const double *point, const double *centre, double scale, gint64 dimensions,
+                   gint32 *codes);
+
+    /* Goes through panels until they end or there are enough hits for the limits to be worth
+     * tightening, and returns how many it did. `rows` has COP_FILTER_ROWS valid entries, of which
+     * the first `row_count` can have hits. */
+    int (*filter)(const CopFilterRow *rows, int row_count, const CopFilterPanel *panels,
+                  int panel_count, gint64 pairs, CopFilterHit *hits, int *hit_count);
+
+    /* Measures COP_TILE_ROWS points against those of some panels; row r of the answer starts at
+     * out[r stride]. Each sum runs over the columns in order. Not for COP_MEASURE_SPEARMAN. */
+    void (*tile)(const CopMeasure *measure, const double *const *rows, const double *panels,
+                 gint64 panel_count, double *out, gint64 stride);
+} CopKernels;
+
+extern const CopKernels cop_kernels_portable, cop_kernels_sse2, cop_kernels_avx2,
+    cop_kernels_avx512;

@@ -1,0 +1,211 @@
+#include "data/matrix.h"
+
+#include "core/memory.h"
+#include <math.h>
+
+struct CopMatrix {
+    CopType type;
+    gint64 rows, columns;
+    GBytes *bytes;
+    const void *values;
+    CopNames *names[2];
+    CopMatrixStats stats;
+};
+
+gsize cop_type_size(CopType type)
+{
+    return type == COP_TYPE_F32 ? sizeof(float) : sizeof(double);
+}
+
+static inline double element(const CopMatrix *matrix, gint64 position)
+{
+    return matrix->type == COP_TYPE_F32 ? ((const float *)matrix->values)[position]
+                                        : ((const double *)matrix->values)[position];
+}
+
+static CopMatrixStats gather_stats(const CopMatrix *matrix)
+{
+    CopMatrixStats stats = {.first_infinite = -1, .minimum = INFINITY, .maximum = -INFINITY};
+    gint64 count = matrix->rows * matrix->columns;
+    for (gint64 i = 0; i < count; i++) {
+        double value = element(matrix, i);
+        if (G_LIKELY(value >= stats.minimum && value <= stats.maximum))
+            continue;
+        if (isnan(value)) {
+            stats.missing++;
+        } else if (!isinf(value)) {
+            stats.minimum = MIN(stats.minimum, value);
+            stats.maximum = MAX(stats.maximum, value);
+        } else if (stats.first_infinite < 0) {
+            stats.first_infinite = i;
+        }
+    }
+    if (stats.minimum > stats.maximum)
+        stats.minimum = stats.maximum = 0;
+    return stats;
+}
+
+static CopMatrix *wrap(CopType type, gint64 rows, gint64 columns, GBytes *bytes,
+                       CopNames *row_names, CopNames *column_names)
+{
+    CopMatrix *matrix = g_atomic_rc_box_new0(CopMatrix);
+    *matrix = (CopMatrix){
+        .type = type,
+        .rows = rows,
+        .columns = columns,
+        .bytes = g_bytes_ref(bytes),
+        .values = g_bytes_get_data(bytes, NULL),
+        .names = {row_names ? cop_names_ref(row_names) : cop_names_new(rows),
+                  column_names ? cop_names_ref(column_names) : cop_names_new(columns)},
+    };
+    return matrix;
+}
+
+CopMatrix *cop_matrix_new(CopType type, gint64 rows, gint64 columns, GBytes *values, GError **error)
+{
+    gsize size = 0;
+    if ((type != COP_TYPE_F64 && type != COP_TYPE_F32) || rows < 1 || columns < 1 ||
+        values == NULL || !g_size_checked_mul(&size, (gsize)rows, (gsize)columns) ||
+        !g_size_checked_mul(&size, size, cop_type_size(type)) || size != g_bytes_get_size(values) ||
+        (guintptr)g_bytes_get_data(values, NULL) % cop_type_size(type) != 0) {
+        g_set_error(error, COP_ERROR, COP_ERROR_USAGE,
+                    "the values are not an aligned f32 or f64 array of %" G_GINT64_FORMAT
+                    " rows and %" G_GINT64_FORMAT " columns",
+                    rows, columns);
+        return NULL;
+    }
+    CopMatrix *matrix = wrap(type, rows, columns, values, NULL, NULL);
+    matrix->stats = gather_stats(matrix);
+    return matrix;
+}
+
+CopMatrix *cop_matrix_new_take(CopType type, gint64 rows, gint64 columns, void *values,
+                               CopNames *row_names, CopNames *column_names)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_take(values, (gsize)rows * columns * cop_type_size(type));
+    CopMatrix *matrix = wrap(type, rows, columns, bytes, row_names, column_names);
+    matrix->stats = gather_stats(matrix);
+    return matrix;
+}
+
+CopMatrix *cop_matrix_rename(const CopMatrix *matrix, CopNames *row_names, CopNames *column_names)
+{
+    CopMatrix *renamed =
+        wrap(matrix->type, matrix->rows, matrix->columns, matrix->bytes, row_names, column_names);
+    renamed->stats = matrix->stats;
+    return renamed;
+}
+
+CopMatrix *cop_matrix_ref(CopMatrix *matrix)
+{
+    return g_atomic_rc_box_acquire(matrix);
+}
+
+static void clear_matrix(gpointer data)
+{
+    CopMatrix *matrix = data;
+    g_bytes_unref(matrix->bytes);
+    cop_names_unref(matrix->names[COP_AXIS_ROWS]);
+    cop_names_unref(matrix->names[COP_AXIS_COLUMNS]);
+}
+
+void cop_matrix_unref(CopMatrix *matrix)
+{
+    g_atomic_rc_box_release_full(matrix, clear_matrix);
+}
+
+gint64 cop_matrix_get_rows(const CopMatrix *matrix)
+{
+    return matrix->rows;
+}
+
+gint64 cop_matrix_get_columns(const CopMatrix *matrix)
+{
+    return matrix->columns;
+}
+
+gint64 cop_matrix_get_length(const CopMatrix *matrix, CopAxis axis)
+{
+    return axis == COP_AXIS_ROWS ? matrix->rows : matrix->columns;
+}
+
+CopType cop_matrix_get_element_type(const CopMatrix *matrix)
+{
+    return matrix->type;
+}
+
+const void *cop_matrix_get_values(const CopMatrix *matrix)
+{
+    return matrix->values;
+}
+
+double cop_matrix_get_bytes(const CopMatrix *matrix)
+{
+    return (double)g_bytes_get_size(matrix->bytes);
+}
+
+double cop_matrix_get(const CopMatrix *matrix, gint64 row, gint64 column)
+{
+    return element(matrix, row * matrix->columns + column);
+}
+
+const CopMatrixStats *cop_matrix_get_stats(const CopMatrix *matrix)
+{
+    return &matrix->stats;
+}
+
+CopShape cop_matrix_get_shape(const CopMatrix *matrix)
+{
+    return (CopShape){matrix->rows, matrix->columns, matrix->stats.missing > 0, matrix->type,
+                      MAX(-matrix->stats.minimum, matrix->stats.maximum)};
+}
+
+CopNames *cop_matrix_get_names(const CopMatrix *matrix, CopAxis axis)
+{
+    return matrix->names[axis];
+}
+
+const char *cop_matrix_get_name(const CopMatrix *matrix, CopAxis axis, gint64 index)
+{
+    const CopTextColumn *names = cop_names_get_names(matrix->names[axis]);
+    if (names == NULL || index < 0 || index >= cop_matrix_get_length(matrix, axis))
+        return NULL;
+    return names->values[index];
+}
+
+char *cop_matrix_describe(const CopMatrix *matrix, CopAxis axis, gint64 index)
+{
+    const char *noun = axis == COP_AXIS_ROWS ? "row" : "column";
+    const char *name = cop_matrix_get_name(matrix, axis, index);
+    if (name == NULL || *name == '\0')
+        return g_strdup_printf("%s %" G_GINT64_FORMAT, noun, index + 1);
+    return g_strdup_printf("%s %" G_GINT64_FORMAT " (\"%s\")", noun, index + 1, name);
+}
+
+CopMatrix *cop_matrix_to_f64(CopMatrix *matrix, GError **error)
+{
+    if (matrix->type == COP_TYPE_F64)
+        return cop_matrix_ref(matrix);
+    gint64 count = matrix->rows * matrix->columns;
+    double *values = cop_new(double, count, error);
+    if (values == NULL)
+        return NULL;
+    for (gint64 i = 0; i < count; i++)
+        values[i] = element(matrix, i);
+    return cop_matrix_new_take(COP_TYPE_F64, matrix->rows, matrix->columns, values,
+                               matrix->names[COP_AXIS_ROWS], matrix->names[COP_AXIS_COLUMNS]);
+}
+
+CopMatrix *cop_matrix_transpose(const CopMatrix *matrix, GError **error)
+{
+    const gint64 band = 32, height = matrix->rows, width = matrix->columns;
+    double *values = cop_alloc(height * width, sizeof(double), error);
+    if (values == NULL)
+        return NULL;
+    for (gint64 first = 0; first < height; first += band)
+        for (gint64 column = 0; column < width; column++)
+            for (gint64 row = first; row < MIN(first + band, height); row++)
+                values[column * height + row] = element(matrix, row * width + column);
+    return cop_matrix_new_take(COP_TYPE_F64, width, height, values, matrix->names[COP_AXIS_COLUMNS],
+                               matrix->names[COP_AXIS_ROWS]);
+}

@@ -1,0 +1,7 @@
+#include "ops/operations.h"
+
+const CopOperation *const *cop_operations(void)
+{
+    static const CopOperation *const operations[] = {&cop_info_operation, &cop_hac_operation, NULL};
+    return operations;
+}

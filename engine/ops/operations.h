@@ -1,0 +1,6 @@
+#pragma once
+
+#include "core/operation.h"
+
+extern const CopOperation cop_info_operation;
+extern const CopOperation cop_hac_operation;

@@ -1,0 +1,65 @@
+/* The first seam: the bulk primitives that a driver asks of the hardware. A device may use any
+ * precision to rule a pair out, with proof; only its CopArithmetic may choose one. */
+#pragma once
+
+#include "core/context.h"
+#include "data/shortlist.h"
+#include "data/sites.h"
+#include "data/triangle.h"
+
+/* Asks for a fresh shortlist for each query. Its nearest neighbour is then known, if it has one
+ * within its cap. The other candidates and the bound are valid, but may differ between devices. */
+typedef struct {
+    const gint32 *queries;
+    gint32 count;
+    const CopShortlists *lists; /* indexed by id, like `caps` */
+    const double *caps;         /* values above these are of no interest; may be NULL */
+    gboolean canonical;         /* list exactly the nearest, with the next value as the bound */
+    gboolean reports_progress;
+} CopScan;
+
+/* A device's structure for searching some of the sites, which must outlive it. */
+typedef struct CopIndex CopIndex;
+struct CopIndex {
+    /* The queries are among the indexed sites. */
+    gboolean (*scan)(CopIndex *index, const CopScan *scan, GError **error);
+
+    /* Notes that a site moved, changed its term or is gone. Euclidean measures only. */
+    void (*update)(CopIndex *index, gint32 id);
+
+    /* Notes that the groups changed. */
+    void (*regroup)(CopIndex *index);
+
+    void (*free)(CopIndex *index);
+};
+
+/* Makes a triangle's entries those of runs of consecutive points, not of single points. */
+typedef struct {
+    const gint32 *starts;  /* one more than there are runs */
+    const double *weights; /* for a weighted sum over pairs of points; NULL for their maximum */
+} CopRuns;
+
+struct CopDevice {
+    const char *name;
+    const CopArithmetic *arithmetic;
+
+    /* Returns an index of those `sites` that are not gone. */
+    CopIndex *(*index_new)(const CopSites *sites, CopContext *context, GError **error);
+
+    /* Fills a zeroed triangle, reporting progress. `runs` may be NULL. If the measure is undefined
+     * for some pair, `undefined` gets the first such; else it gets -1, -1. */
+    gboolean (*fill_triangle)(const CopPoints *points, const CopRuns *runs, CopTriangle *triangle,
+                              gint32 undefined[2], CopContext *context, GError **error);
+
+    /* The most host memory that each of those two takes. */
+    double (*index_bytes)(const CopMeasure *measure, double count, int threads);
+    double (*fill_bytes)(const CopMeasure *measure, double count, int threads);
+};
+
+static inline void cop_index_free(CopIndex *index)
+{
+    if (index != NULL)
+        index->free(index);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopIndex, cop_index_free)
