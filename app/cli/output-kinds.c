@@ -8,11 +8,6 @@
 
 static gboolean check_array(const CliOutput *output, const CopJob *job, GError **error)
 {
-    const CopOperation *operation = cop_job_get_operation(job);
-
-    if (!operation->outputs || !g_strv_contains(operation->outputs, output->flag->output->name))
-        return cop_fail(error, COP_ERROR_USAGE, "%s is not an output of %s", output->flag->spelling,
-                        operation->name);
     return cop_output_check(output->flag->output, job, output->path, error);
 }
 

@@ -81,7 +81,7 @@ def test_result_file_opens_in_h5py(coppice):
         np.testing.assert_array_equal(
             np.ravel(result["arrays/row_labels"]), coppice.load("labels.npy")
         )
-        assert json.loads(result["job"][()])["parameters"]["k"] == 3
+        assert json.loads(result.attrs["job"])["parameters"]["k"] == 3
 
 
 def test_plot_draws_the_same_figure_from_the_result_file_alone(coppice):
