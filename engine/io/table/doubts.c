@@ -35,6 +35,43 @@ static void warn_of_units(const CopTable *table)
                      "has no numbers, and is read as missing values; remove it if it holds units");
 }
 
+typedef struct {
+    gint64 count;
+    gboolean are_whole, rise;
+} Run;
+
+static Run survey_row(const CopTable *table, gint64 row)
+{
+    Run run = {.are_whole = TRUE, .rise = TRUE};
+    double previous = -INFINITY;
+    for (gint64 i = 0; i < table->grid.width; i++) {
+        const double value = table->values[row * table->grid.width + i];
+        if (table->columns[i].role != COP_ROLE_VALUE)
+            continue;
+        run.count++;
+        run.are_whole &= isnan(value) || value == floor(value);
+        run.rise &= value > previous;
+        previous = value;
+    }
+    return run;
+}
+
+/* Time points, or the 0, 1, 2 that pandas makes up, over rows that look nothing like them. */
+static void warn_of_numeric_header(const CopTable *table)
+{
+    enum {
+        FEWEST_TO_JUDGE = 3,
+        TOO_MANY_FOR_CHANCE = 8
+    };
+    if (table->has_header || table->grid.n_rows < 2 || cop_job_is_set(table->job, "header"))
+        return;
+    const Run first = survey_row(table, 0), second = survey_row(table, 1);
+    if (first.count >= FEWEST_TO_JUDGE && first.are_whole && first.rise &&
+        (!second.are_whole || (!second.rise && first.count >= TOO_MANY_FOR_CHANCE)))
+        warn_of_line(&table->grid, table->grid.rows[0].line,
+                     "is read as data; if its numbers are headings, add --header yes");
+}
+
 /* A column meant for notes would change every distance, as sums are scaled up for missing values.
  */
 static void warn_of_empty_column(const CopTable *table)
@@ -71,6 +108,7 @@ void cop_table_warn_of_doubts(const CopTable *table)
 {
     warn_of_totals(&table->grid);
     warn_of_units(table);
+    warn_of_numeric_header(table);
     warn_of_empty_column(table);
     warn_of_gap(table);
 }

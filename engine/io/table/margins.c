@@ -42,6 +42,12 @@ static gboolean is_row_with_hash_name(const CopGrid *grid, const CopRow *row)
            profile.numbers >= profile.words - 1 && !g_ascii_isspace(row->start[1]);
 }
 
+static gboolean starts_with_names_heading(const CopGrid *grid, const CopRow *row)
+{
+    CopCell corner = cop_grid_get_cell(grid, row, 0);
+    return corner.length > 0 && cop_is_names_heading(&corner);
+}
+
 static void remove_comments(CopGrid *grid)
 {
     gint64 kept = 0;
@@ -54,7 +60,7 @@ static void remove_comments(CopGrid *grid)
             grid->skipped_lines++;
             continue;
         }
-        if (starts_as_comment(&row) && !warned) {
+        if (starts_as_comment(&row) && !warned && !starts_with_names_heading(grid, &row)) {
             cop_context_warn(grid->context,
                              "%s: line %" G_GINT64_FORMAT " starts with # but has a row's cells, "
                              "so it is read as a row; a space after the # makes it a comment",
@@ -69,8 +75,8 @@ static void remove_comments(CopGrid *grid)
 static gboolean looks_like_header(const CopGrid *grid, gint64 index)
 {
     CopCursor upper = cop_grid_cursor(grid, &grid->rows[index]);
-    CopCell above = cop_grid_get_cell(grid, &grid->rows[index], 0), below;
-    if (above.length > 0 && cop_is_names_heading(&above))
+    CopCell above, below;
+    if (starts_with_names_heading(grid, &grid->rows[index]))
         return TRUE;
     if (index + 1 == grid->n_rows)
         return FALSE;
