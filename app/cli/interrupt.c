@@ -3,6 +3,7 @@
 #include "status.h"
 #include <pthread.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 static const struct timespec grace_period = {.tv_sec = 3};
@@ -17,13 +18,14 @@ static struct {
 
 static void force_exit(void)
 {
-    static const char message[] = "coppice: interrupted\n";
+    const char *message =
+        isatty(STDERR_FILENO) ? "\r\033[Kcoppice: interrupted\n" : "coppice: interrupted\n";
 
     for (GSList *link = watch.temporary_paths; link; link = link->next)
         unlink(link->data);
 
     /* Not through stdio, whose locks the stuck thread may hold. */
-    G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, message, strlen(message));
     _exit(CLI_STATUS_INTERRUPTED);
 }
 

@@ -10,6 +10,7 @@ enum {
     DEFAULT_TERMINAL_WIDTH = 80,
     WIDTH_BESIDE_BAR = 44,
     WIDEST_BAR = 40,
+    ECHO_WIDTH = 2, /* a terminal echoes Ctrl-C as "^C", which must not wrap the line */
 };
 
 struct CliProgress {
@@ -56,7 +57,7 @@ static void append_time_left(GString *line, double seconds)
 /* Only ASCII and carriage returns, which every terminal and locale can show. */
 static void draw_bar(CliProgress *progress, const CopEvent *event)
 {
-    int line_width = measure_terminal() - 1;
+    int line_width = MAX(measure_terminal() - 1 - ECHO_WIDTH, 1);
     int bar_width = CLAMP(line_width - WIDTH_BESIDE_BAR, 0, WIDEST_BAR);
     double fraction = cop_event_get_fraction(event);
     g_autoptr(GString) line = g_string_new(NULL);
@@ -69,7 +70,7 @@ static void draw_bar(CliProgress *progress, const CopEvent *event)
 
     fprintf(stderr, "\r%-*.*s", line_width, line_width, line->str);
     fflush(stderr);
-    progress->drawn_width = line_width;
+    progress->drawn_width = line_width + ECHO_WIDTH;
 }
 
 static void erase_bar(CliProgress *progress)

@@ -142,4 +142,6 @@ def test_chain_of_a_hundred_thousand_is_built_cut_exported_and_drawn(coppice):
     process = coppice.run("hac", "points.npy", *flags, "--tree", "-", "--json")
     assert json.loads(process.stderr)["clusters"] == 3
     np.testing.assert_array_equal(np.loadtxt(process.stdout.splitlines()[-len(tree) :]), tree)
+    coppice.run("hac", "points.npy", *flags, "--tree", "chain.nwk")
+    assert (coppice.folder / "chain.nwk").read_text().count(")") == count - 1
     assert_draws(coppice, "plot", "chain.h5")

@@ -75,4 +75,5 @@ def test_library_exports_only_its_own_prefix(prefix):
     command = ["nm", "--dynamic", "--defined-only", "--format=just-symbols"]
     symbols = subprocess.check_output([*command, prefix / "lib/libcoppice.so"], text=True).split()
     assert "cop_job_run" in symbols
-    assert [symbol for symbol in symbols if not symbol.startswith("cop_")] == []
+    own = ("cop_", ".gomp_critical_user_cop_")  # GCC always exports a named critical section
+    assert [symbol for symbol in symbols if not symbol.startswith(own)] == []

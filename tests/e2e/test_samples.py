@@ -73,7 +73,19 @@ def test_first_rows_are_clustered_exactly(coppice, name):
 
 
 def test_genes_with_missing_values_are_clustered_exactly(coppice):
-    check_every_linkage(coppice, SAMPLES / WITH_GAPS, read_sample(WITH_GAPS))
+    points = read_sample(WITH_GAPS)
+    present = ~np.isnan(points)
+    # Two genes of the whole table share no column, so it needs its gaps filled or its sparse
+    # rows left out.
+    assert not (present @ present.T).all()
+    assert "--impute mean" in coppice.refuse("hac", SAMPLES / WITH_GAPS)
+
+    filled = np.where(present, points, np.nanmean(points, axis=0))
+    tree = coppice.tree(SAMPLES / WITH_GAPS, "--impute", "mean")
+    assert_same_tree(tree, hierarchy.linkage(filled, "ward"))
+
+    measured = points[present.mean(axis=1) > 0.6][:400]
+    check_every_linkage(coppice, measured, measured)
 
 
 def test_golub_equals_scipy_on_both_axes(coppice):
