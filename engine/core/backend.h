@@ -22,3 +22,6 @@ gboolean cop_backend_check(const CopJob *job, GError **error);
 
 /* Gives `context` the job's device, threads and memory budget. */
 gboolean cop_backend_configure(const CopJob *job, CopContext *context, GError **error);
+
+/* Runs a checked job in a context that is already configured, as one of its ranks. */
+CopResult *cop_job_run_in(const CopJob *job, CopContext *context, GError **error);

@@ -101,14 +101,13 @@ static CopResult *compute(const CopJob *job, CopMatrix *input, CopContext *conte
 static void name_the_file(const CopJob *job, GError **error)
 {
     const char *file = cop_job_get(job, "file");
-    if (file != NULL && (*error)->domain == COP_ERROR && !g_str_has_prefix((*error)->message, file))
+    if (file != NULL && error != NULL && (*error)->domain == COP_ERROR &&
+        !g_str_has_prefix((*error)->message, file))
         g_prefix_error(error, "%s: ", file);
 }
 
-static CopResult *run(const CopJob *job, CopContext *context, GError **error)
+CopResult *cop_job_run_in(const CopJob *job, CopContext *context, GError **error)
 {
-    if (!cop_job_check(job, error) || !cop_backend_configure(job, context, error))
-        return NULL;
     g_autoptr(JsonObject) summary = json_object_new();
     json_object_set_string_member(summary, "operation", cop_job_get_operation(job)->name);
 
@@ -137,7 +136,8 @@ CopResult *cop_job_run(const CopJob *job, CopEventFunc on_event, gpointer user_d
 {
     g_autoptr(CopContext) context = cop_context_new(on_event, user_data, cancellable);
     GError *failure = NULL;
-    CopResult *result = run(job, context, &failure);
+    gboolean ready = cop_job_check(job, &failure) && cop_backend_configure(job, context, &failure);
+    CopResult *result = ready ? cop_job_run_in(job, context, &failure) : NULL;
     cop_context_report_end(context, failure);
     if (failure != NULL)
         g_propagate_error(error, failure);

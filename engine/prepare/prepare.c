@@ -106,6 +106,7 @@ double cop_prepare_estimate(const CopJob *job, CopShape *shape)
         (double)shape->rows * ((double)shape->columns * sizeof(double) + BYTES_FOR_A_ROW);
     if (is_asked(job, "top-variance"))
         shape->rows = MIN(shape->rows, cop_job_get_int(job, "top-variance"));
+    shape->type = COP_TYPE_F64;
     shape->has_missing &= !is_asked(job, "impute");
     return bytes;
 }

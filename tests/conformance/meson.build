@@ -1,0 +1,8 @@
+foreach name : ['hac', 'device']
+  test('conformance-' + name, executable('conformance-' + name, name + '.c', dependencies: support_dep),
+    # Spinning threads would starve each other when the ranks outnumber the cores.
+    env: test_env + {'OMP_WAIT_POLICY': 'passive'},
+    protocol: 'tap',
+    timeout: 900,
+  )
+endforeach

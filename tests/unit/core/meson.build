@@ -1,0 +1,7 @@
+foreach name : ['job', 'run', 'sort', 'tree']
+  test('core-' + name, executable('core-' + name, name + '.c', dependencies: support_dep),
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach

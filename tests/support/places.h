@@ -1,0 +1,18 @@
+/* Every way that a job can be run here: each device, with threads and simulated ranks. */
+#pragma once
+
+#include "core/context.h"
+#include <coppice/coppice.h>
+
+typedef struct {
+    const CopDevice *device;
+    int threads, ranks;
+    int cancelled_rank; /* counted from 1; 0 for none */
+} Place;
+
+/* Those that this processor has, and the AVX-512 kernels in emulation. Ends with NULL. */
+const CopDevice *const *all_devices(void);
+
+/* Runs the job with a thread for each rank, asserts that all of them got the same trees or that all
+ * failed, and returns the first one's outcome. */
+CopResult *run_at(const CopJob *job, Place place, GError **error);
