@@ -60,6 +60,8 @@ gboolean cop_table_detect_decimal(CopTable *table, GError **error)
         gboolean is_settled = marks.points > 0 || marks.commas > marks.doubtful_commas;
         if (i > 8 && is_settled && marks.points + marks.commas > ENOUGH_MARKS)
             break;
+        if (!cop_context_continue(grid->context, error))
+            return FALSE;
         if (may_have_mark(grid, &grid->rows[i]))
             count_marks(grid, &grid->rows[i], &marks);
     }

@@ -76,9 +76,12 @@ static char *find_row_end(const CopGrid *grid, const CopRow *row)
     CopCursor cursor = cop_grid_cursor(grid, row);
     CopCell cell;
     while (last_quote && cursor.next <= last_quote && cop_cursor_next(&cursor, &cell))
-        if (cursor.next > line_end + !!cursor.at_end)
-            last_quote = grid->text.bytes + grid->text.length;
-    return cursor.at_end ? cursor.next : line_end + 1;
+        continue;
+    if (cursor.next <= line_end && !cursor.at_end)
+        return line_end + 1;
+    while (cop_cursor_next(&cursor, &cell))
+        continue;
+    return cursor.next;
 }
 
 static gboolean find_rows(CopGrid *grid, CopRow row, GError **error)

@@ -34,6 +34,14 @@ static char *identify_column(const CopTable *table, gint64 index)
                                : g_strdup_printf("%" G_GINT64_FORMAT, index + 1);
 }
 
+/* Returns those that a value of `format` allows, or NULL for all. */
+static const char *get_delimiters(const char *format)
+{
+    if (g_strcmp0(format, "tsv") == 0)
+        return "\t";
+    return g_strcmp0(format, "csv") == 0 ? ";," : NULL;
+}
+
 static gboolean read_grid(CopTable *table, CopSource *source, CopContext *context, GError **error)
 {
     const char *format = cop_job_get(table->job, "format");
@@ -42,11 +50,8 @@ static gboolean read_grid(CopTable *table, CopSource *source, CopContext *contex
     if (name && !(given[0] = cop_delimiter_parse(name)))
         return cop_fail(error, COP_ERROR_USAGE,
                         "--delimiter must be tab, comma, semicolon, space or a punctuation mark");
-    const char *delimiters = name                            ? given
-                             : g_strcmp0(format, "tsv") == 0 ? "\t"
-                             : g_strcmp0(format, "csv") == 0 ? ";,"
-                                                             : NULL;
-    return cop_grid_read(&table->grid, source, context, delimiters, error);
+    return cop_grid_read(&table->grid, source, context, name ? given : get_delimiters(format),
+                         error);
 }
 
 static gboolean refuse_htseq(const CopTable *table, GError **error)
