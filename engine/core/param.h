@@ -19,13 +19,13 @@ typedef struct {
     const char *title; /* the label in a form */
     const char *help;  /* one sentence */
     CopParamType type;
+    gboolean advanced;          /* a form may fold it away */
     const char *fallback;       /* the default as text; NULL if it may stay unset */
     const char *unset_title;    /* what a form shows while it is unset: "None", "All cores" */
     const char *placeholder;    /* stands for the value in help: "K", "FILE" */
     const char *const *choices; /* COP_PARAM_CHOICE; ends with NULL */
     double minimum, maximum;    /* COP_PARAM_INT and COP_PARAM_REAL; inclusive */
     const char *only_if;        /* "name=value", or several joined by "|"; NULL for always */
-    gboolean advanced;          /* a form may fold it away */
 } CopParam;
 
 /* The parts of a job, in the order in which they act. Names are unique across them. */
