@@ -1,0 +1,7 @@
+if gtk_dep.found()
+  executable('coppice-desktop', 'application.c', 'main.c', desktop_resources,
+    dependencies: gtk_dep,
+    install: true,
+    install_rpath: program_rpath,
+  )
+endif

@@ -1,0 +1,30 @@
+samples_from_bindir = ''
+foreach part : get_option('bindir').split('/')
+  samples_from_bindir += '../'
+endforeach
+samples_from_bindir = samples_from_bindir / get_option('datadir') / 'coppice/samples'
+
+session_library = static_library('session',
+  'describe.c',
+  'draft.c',
+  'entry.c',
+  'export.c',
+  'recent.c',
+  'samples.c',
+  'session.c',
+  'suggest.c',
+  'targets.c',
+  'worker.c',
+  c_args: [
+    '-DG_LOG_DOMAIN="coppice"',
+    '-DCOP_SAMPLES_FROM_BINDIR="@0@"'.format(samples_from_bindir),
+  ],
+  include_directories: root_include,
+  dependencies: coppice_dep,
+)
+
+session_dep = declare_dependency(
+  link_with: session_library,
+  include_directories: root_include,
+  dependencies: coppice_dep,
+)

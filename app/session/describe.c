@@ -1,0 +1,118 @@
+#include "app/session/describe.h"
+
+#include "core/result.h"
+#include "data/matrix.h"
+#include <math.h>
+
+char *cop_describe_count(gint64 count)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" G_GINT64_FORMAT, count);
+    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+        g_string_insert_c(text, at, ',');
+    return g_string_free(text, FALSE);
+}
+
+static char *capitalise(char *text)
+{
+    text[0] = g_ascii_toupper(text[0]);
+    return text;
+}
+
+char *cop_describe_method(const CopJob *job)
+{
+    return capitalise(
+        g_strdup_printf("%s, %s", cop_job_get(job, "linkage"), cop_job_get(job, "metric")));
+}
+
+static char *describe_result(const CopResult *result)
+{
+    const CopMatrix *matrix = cop_result_get_matrix(result);
+    g_autofree char *rows = cop_describe_count(cop_matrix_get_rows(matrix));
+    g_autofree char *columns = cop_describe_count(cop_matrix_get_columns(matrix));
+    CopTree tree;
+    gboolean by_rows = cop_result_get_tree(result, COP_AXIS_ROWS, &tree);
+    gboolean by_columns = cop_result_get_tree(result, COP_AXIS_COLUMNS, &tree);
+    const char *clustered = by_columns ? ", by columns" : "";
+    if (by_rows)
+        clustered = by_columns ? ", both axes" : ", by rows";
+    return g_strdup_printf("%s × %s%s", rows, columns, clustered);
+}
+
+char *cop_describe_state(CopEntry *entry)
+{
+    switch (cop_entry_get_state(entry)) {
+    case COP_ENTRY_WAITING:
+        return g_strdup("Waiting");
+    case COP_ENTRY_RUNNING:
+        return g_strdup(cop_entry_is_stopping(entry) ? "Stopping" : "Running");
+    case COP_ENTRY_DONE:
+        return describe_result(cop_entry_get_result(entry));
+    case COP_ENTRY_FAILED:
+        return g_strdup("Failed");
+    case COP_ENTRY_CANCELLED:
+        break;
+    }
+    return g_strdup("Cancelled");
+}
+
+char *cop_describe_outcome(CopEntry *entry)
+{
+    const CopResult *result = cop_entry_get_result(entry);
+    const CopMatrix *matrix = cop_result_get_matrix(result);
+    g_autofree char *rows = cop_describe_count(cop_matrix_get_rows(matrix));
+    g_autofree char *columns = cop_describe_count(cop_matrix_get_columns(matrix));
+    g_autofree char *missing = cop_describe_count(cop_matrix_get_stats(matrix)->missing);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s rows × %s columns", rows, columns);
+    if (cop_matrix_get_stats(matrix)->missing > 0)
+        g_string_append_printf(text, ", %s missing", missing);
+
+    const CopJob *job = cop_result_get_job(result);
+    if (cop_job_find_param(job, "linkage"))
+        g_string_append_printf(text, " · %s linkage · %s", cop_job_get(job, "linkage"),
+                               cop_job_get(job, "metric"));
+    else
+        g_string_append(text, " · in the file’s order, not yet clustered");
+    return g_string_free(text, FALSE);
+}
+
+char *cop_describe_progress(CopEntry *entry)
+{
+    const CopEvent *event = cop_entry_get_progress(entry);
+    if (!event || cop_entry_is_stopping(entry))
+        return cop_describe_state(entry);
+
+    GString *text = g_string_new(cop_event_get_phase(event));
+    g_string_append_printf(text, ": %d%%", (int)(100 * cop_event_get_fraction(event)));
+    double seconds = cop_event_get_seconds_left(event);
+    if (seconds >= 90)
+        g_string_append_printf(text, ", about %ld min left", lround(seconds / 60));
+    else if (seconds >= 1)
+        g_string_append_printf(text, ", about %ld s left", lround(seconds));
+    return capitalise(g_string_free(text, FALSE));
+}
+
+static gboolean replace_flag(const GMatchInfo *match, GString *text, gpointer job)
+{
+    g_autofree char *flag = g_match_info_fetch(match, 0);
+    const CopParam *param = cop_job_find_param(job, flag + strspn(flag, "-"));
+    if (param)
+        g_string_append_printf(text, "“%s”", param->title);
+    else
+        g_string_append(text, flag);
+    return FALSE;
+}
+
+char *cop_describe_message(const char *message, const CopJob *job)
+{
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    g_autoptr(GRegex) flag = g_regex_new("(?<=^|[ (])--?[a-z][a-z0-9-]*", 0, 0, NULL);
+    g_autofree char *text =
+        job ? g_regex_replace_eval(flag, valid, -1, 0, 0, replace_flag, (gpointer)job, NULL)
+            : g_strdup(valid);
+    /* A message may start with a file's name, which must stay as it is. */
+    if (text[strspn(text, "abcdefghijklmnopqrstuvwxyz")] == ' ')
+        capitalise(text);
+    return g_strconcat(text, g_str_has_suffix(text, ".") ? "" : ".", NULL);
+}

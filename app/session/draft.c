@@ -1,0 +1,81 @@
+#include "app/session/draft.h"
+
+struct _CopDraft {
+    GObject parent_instance;
+    CopJob *job;
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE(CopDraft, cop_draft, G_TYPE_OBJECT)
+
+void cop_job_load_section(CopJob *job, CopSection section, const CopJob *source)
+{
+    for (const CopParam *param = cop_job_get_params(job, section); param->name; param++) {
+        gboolean is_given = source && cop_job_find_param(source, param->name) &&
+                            cop_job_is_set(source, param->name);
+        cop_job_set(job, param->name, is_given ? cop_job_get(source, param->name) : NULL, NULL);
+    }
+}
+
+void cop_job_apply_settings(CopJob *job, const char *const *settings)
+{
+    for (; settings[0]; settings += 2) {
+        g_autoptr(GError) error = NULL;
+        if (!cop_job_set(job, settings[0], settings[1], &error))
+            g_critical("%s", error->message);
+    }
+}
+
+const CopJob *cop_draft_get_values(CopDraft *self)
+{
+    return self->job;
+}
+
+CopJob *cop_draft_dup_job(CopDraft *self)
+{
+    CopJob *job = cop_job_copy(self->job);
+    for (CopSection section = 0; section < COP_N_SECTIONS; section++)
+        for (const CopParam *param = cop_job_get_params(job, section); param->name; param++)
+            if (!cop_job_param_applies(job, param))
+                cop_job_set(job, param->name, NULL, NULL);
+    return job;
+}
+
+gboolean cop_draft_set(CopDraft *self, const char *name, const char *value, GError **error)
+{
+    if (!cop_job_set(self->job, name, value, error))
+        return FALSE;
+    g_signal_emit(self, changed_signal, 0);
+    return TRUE;
+}
+
+void cop_draft_load(CopDraft *self, CopSection section, const CopJob *source)
+{
+    cop_job_load_section(self->job, section, source);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+CopDraft *cop_draft_new(const char *operation)
+{
+    CopDraft *self = g_object_new(COP_TYPE_DRAFT, NULL);
+    self->job = cop_job_new(operation, NULL);
+    return self;
+}
+
+static void cop_draft_finalize(GObject *object)
+{
+    cop_job_free(COP_DRAFT(object)->job);
+    G_OBJECT_CLASS(cop_draft_parent_class)->finalize(object);
+}
+
+static void cop_draft_class_init(CopDraftClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = cop_draft_finalize;
+    changed_signal = g_signal_new("changed", COP_TYPE_DRAFT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 0);
+}
+
+static void cop_draft_init(CopDraft *self)
+{
+}

@@ -1,0 +1,28 @@
+/* The job that a form edits. It emits "changed" whenever a value does. */
+#pragma once
+
+#include "core/job.h"
+
+#define COP_TYPE_DRAFT (cop_draft_get_type())
+G_DECLARE_FINAL_TYPE(CopDraft, cop_draft, COP, DRAFT, GObject)
+
+/* `operation` must exist. */
+CopDraft *cop_draft_new(const char *operation);
+
+/* Every value that the user gave, even those that do not apply at present. */
+const CopJob *cop_draft_get_values(CopDraft *self);
+
+/* Returns the job to run, in which parameters that do not apply are unset. */
+CopJob *cop_draft_dup_job(CopDraft *self);
+
+/* As cop_job_set(). */
+gboolean cop_draft_set(CopDraft *self, const char *name, const char *value, GError **error);
+
+/* Takes one section's values from `source`, or restores their defaults if that is NULL. */
+void cop_draft_load(CopDraft *self, CopSection section, const CopJob *source);
+
+/* The same for a plain job. */
+void cop_job_load_section(CopJob *job, CopSection section, const CopJob *source);
+
+/* Sets parameters from `settings`: names and values in turn, then NULL. All must be valid. */
+void cop_job_apply_settings(CopJob *job, const char *const *settings);

@@ -1,0 +1,197 @@
+#include "app/session/entry.h"
+
+#include "app/session/worker.h"
+#include "core/operation.h"
+#include "core/output.h"
+
+struct _CopEntry {
+    GObject parent_instance;
+    char *title;
+    CopJob *job;
+    GCancellable *cancellable;
+    CopEntryState state;
+    CopEvent *progress;
+    char *warnings;
+    CopResult *result;
+    GError *error;
+    gint64 cuts[2];
+};
+
+enum {
+    CHANGED,
+    PROGRESS,
+    N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(CopEntry, cop_entry, G_TYPE_OBJECT)
+
+static void set_state(CopEntry *self, CopEntryState state)
+{
+    self->state = state;
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+typedef struct {
+    CopEntry *entry;
+    CopEvent *event;
+} Delivery;
+
+static gboolean deliver_event(gpointer data)
+{
+    g_autofree Delivery *delivery = data;
+    g_autoptr(CopEntry) self = delivery->entry;
+    g_autoptr(CopEvent) event = delivery->event;
+    if (cop_event_get_kind(event) == COP_EVENT_WARNING) {
+        g_autofree char *earlier = self->warnings;
+        const char *message = cop_event_get_message(event);
+        self->warnings = earlier ? g_strconcat(earlier, "\n", message, NULL) : g_strdup(message);
+    } else if (cop_event_get_kind(event) == COP_EVENT_PROGRESS) {
+        g_clear_pointer(&self->progress, cop_event_unref);
+        self->progress = cop_event_ref(event);
+        g_signal_emit(self, signals[PROGRESS], 0);
+    }
+    return G_SOURCE_REMOVE;
+}
+
+/* At the priority of the task's completion, so that every event arrives before it. */
+static void queue_event(CopEvent *event, gpointer entry)
+{
+    Delivery *delivery = g_new(Delivery, 1);
+    *delivery = (Delivery){g_object_ref(entry), cop_event_ref(event)};
+    g_idle_add_full(G_PRIORITY_DEFAULT, deliver_event, delivery, NULL);
+}
+
+static void run_job(GTask *task, gpointer entry, gpointer unused, GCancellable *cancellable)
+{
+    const CopJob *job = COP_ENTRY(entry)->job;
+    const char *file = cop_job_get(job, "file");
+    gboolean is_reading = g_str_equal(cop_job_get_operation(job)->name, "info");
+    GError *error = NULL;
+    CopResult *result = is_reading && file && cop_is_result_file(file)
+                            ? cop_result_load(file, cancellable, &error)
+                            : cop_job_run(job, queue_event, entry, cancellable, &error);
+    if (result)
+        g_task_return_pointer(task, result, (GDestroyNotify)cop_result_unref);
+    else
+        g_task_return_error(task, error);
+}
+
+static void on_job_ended(GObject *entry, GAsyncResult *task, gpointer unused)
+{
+    CopEntry *self = COP_ENTRY(entry);
+    self->result = g_task_propagate_pointer(G_TASK(task), &self->error);
+    g_debug("%s: %s", self->title, self->result ? "done" : self->error->message);
+    if (self->result)
+        set_state(self, COP_ENTRY_DONE);
+    else if (g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        set_state(self, COP_ENTRY_CANCELLED);
+    else
+        set_state(self, COP_ENTRY_FAILED);
+}
+
+void cop_entry_start(CopEntry *self)
+{
+    g_return_if_fail(self->state == COP_ENTRY_WAITING);
+    g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_job_ended, NULL);
+    cop_worker_run(task, run_job);
+    g_debug("%s: started", self->title);
+    set_state(self, COP_ENTRY_RUNNING);
+}
+
+void cop_entry_cancel(CopEntry *self)
+{
+    if (self->state != COP_ENTRY_WAITING && self->state != COP_ENTRY_RUNNING)
+        return;
+    g_cancellable_cancel(self->cancellable);
+    set_state(self, self->state == COP_ENTRY_WAITING ? COP_ENTRY_CANCELLED : COP_ENTRY_RUNNING);
+}
+
+gboolean cop_entry_is_stopping(CopEntry *self)
+{
+    return self->state == COP_ENTRY_RUNNING && g_cancellable_is_cancelled(self->cancellable);
+}
+
+const char *cop_entry_get_title(CopEntry *self)
+{
+    return self->title;
+}
+
+const CopJob *cop_entry_get_job(CopEntry *self)
+{
+    return self->job;
+}
+
+CopEntryState cop_entry_get_state(CopEntry *self)
+{
+    return self->state;
+}
+
+CopResult *cop_entry_get_result(CopEntry *self)
+{
+    return self->result;
+}
+
+const GError *cop_entry_get_error(CopEntry *self)
+{
+    return self->error;
+}
+
+const CopEvent *cop_entry_get_progress(CopEntry *self)
+{
+    return self->progress;
+}
+
+const char *cop_entry_get_warnings(CopEntry *self)
+{
+    return self->warnings;
+}
+
+gint64 cop_entry_get_cut(CopEntry *self, CopAxis axis)
+{
+    return self->cuts[axis];
+}
+
+void cop_entry_set_cut(CopEntry *self, CopAxis axis, gint64 k)
+{
+    if (self->cuts[axis] == k)
+        return;
+    self->cuts[axis] = k;
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+CopEntry *cop_entry_new(const CopJob *job, const char *title)
+{
+    CopEntry *self = g_object_new(COP_TYPE_ENTRY, NULL);
+    self->job = cop_job_copy(job);
+    self->title = g_strdup(title);
+    return self;
+}
+
+static void cop_entry_finalize(GObject *object)
+{
+    CopEntry *self = COP_ENTRY(object);
+    g_free(self->title);
+    g_free(self->warnings);
+    g_clear_pointer(&self->job, cop_job_free);
+    g_clear_pointer(&self->progress, cop_event_unref);
+    g_clear_pointer(&self->result, cop_result_unref);
+    g_clear_error(&self->error);
+    g_object_unref(self->cancellable);
+    G_OBJECT_CLASS(cop_entry_parent_class)->finalize(object);
+}
+
+static void cop_entry_class_init(CopEntryClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = cop_entry_finalize;
+    signals[CHANGED] = g_signal_new("changed", COP_TYPE_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                    NULL, G_TYPE_NONE, 0);
+    signals[PROGRESS] = g_signal_new("progress", COP_TYPE_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                     NULL, G_TYPE_NONE, 0);
+}
+
+static void cop_entry_init(CopEntry *self)
+{
+    self->cancellable = g_cancellable_new();
+}

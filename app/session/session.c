@@ -1,0 +1,312 @@
+#include "app/session/session.h"
+
+#include "app/session/describe.h"
+#include "app/session/recent.h"
+#include "app/session/suggest.h"
+#include "core/operation.h"
+#include "core/result.h"
+
+struct _CopSession {
+    GObject parent_instance;
+    CopEntry *data;
+    const CopSample *sample; /* NULL for the user's own file */
+    gboolean has_settings;   /* the run draft has been fitted to this data set */
+    GListStore *runs;
+    CopEntry *selected; /* the data set or one of the runs */
+    CopDraft *input_draft, *run_draft;
+};
+
+enum {
+    CHANGED,
+    PROGRESS,
+    N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(CopSession, cop_session, G_TYPE_OBJECT)
+
+static CopEntry *find_run(CopSession *self, CopEntryState state)
+{
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->runs)); i++) {
+        g_autoptr(CopEntry) run = g_list_model_get_item(G_LIST_MODEL(self->runs), i);
+        if (cop_entry_get_state(run) == state)
+            return run;
+    }
+    return NULL;
+}
+
+/* One run at a time, because each uses every core. */
+static void advance_queue(CopSession *self)
+{
+    CopEntry *next = find_run(self, COP_ENTRY_WAITING);
+    if (next && !find_run(self, COP_ENTRY_RUNNING))
+        cop_entry_start(next);
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+static void load_settings(CopSession *self, const CopJob *job)
+{
+    cop_draft_load(self->run_draft, COP_SECTION_PREPARE, job);
+    cop_draft_load(self->run_draft, COP_SECTION_OPERATION, job);
+}
+
+static void fit_settings(CopSession *self, const CopResult *result)
+{
+    g_autoptr(CopJob) job = cop_job_new("hac", NULL);
+    const CopJob *origin = cop_result_get_job(result);
+    if (self->sample)
+        cop_job_apply_settings(job, self->sample->recipe);
+    else if (cop_job_get_operation(origin) == cop_job_get_operation(job))
+        /* A result file's matrix is prepared already, and must not be prepared twice. */
+        cop_job_load_section(job, COP_SECTION_OPERATION, origin);
+    else
+        cop_suggest_settings(job, cop_result_get_matrix(result));
+    load_settings(self, job);
+}
+
+static void on_data_changed(CopSession *self, CopEntry *data)
+{
+    CopResult *result = cop_entry_get_result(data);
+    if (!result || self->has_settings)
+        return;
+    self->has_settings = TRUE;
+    fit_settings(self, result);
+    if (self->sample)
+        cop_session_run(self);
+    else
+        cop_recent_add(cop_job_get(cop_entry_get_job(data), "file"));
+}
+
+static void on_progress(CopSession *self)
+{
+    g_signal_emit(self, signals[PROGRESS], 0);
+}
+
+static void watch(CopSession *self, CopEntry *entry)
+{
+    g_signal_connect_swapped(entry, "changed", G_CALLBACK(advance_queue), self);
+    g_signal_connect_swapped(entry, "progress", G_CALLBACK(on_progress), self);
+}
+
+static void abandon(CopSession *self, CopEntry *entry)
+{
+    g_signal_handlers_disconnect_by_data(entry, self);
+    cop_entry_cancel(entry);
+}
+
+static void start_reading(CopSession *self, const char *title)
+{
+    g_autoptr(CopEntry) previous = self->data;
+    if (previous)
+        abandon(self, previous);
+    g_autoptr(CopJob) job = cop_draft_dup_job(self->input_draft);
+    self->selected = self->data = cop_entry_new(job, title);
+    g_signal_connect_swapped(self->data, "changed", G_CALLBACK(on_data_changed), self);
+    watch(self, self->data);
+    cop_entry_start(self->data);
+}
+
+void cop_session_open(CopSession *self, const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *title = g_filename_display_basename(absolute);
+    cop_session_close(self);
+    cop_draft_set(self->input_draft, "file", absolute, NULL);
+    start_reading(self, title);
+}
+
+void cop_session_open_sample(CopSession *self, const CopSample *sample)
+{
+    g_autoptr(CopJob) job = cop_sample_create_input_job(sample);
+    cop_session_close(self);
+    self->sample = sample;
+    cop_draft_load(self->input_draft, COP_SECTION_INPUT, job);
+    start_reading(self, sample->title);
+}
+
+void cop_session_read_again(CopSession *self)
+{
+    g_return_if_fail(self->data);
+    start_reading(self, cop_entry_get_title(self->data));
+}
+
+void cop_session_close(CopSession *self)
+{
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->runs)); i++) {
+        g_autoptr(CopEntry) run = g_list_model_get_item(G_LIST_MODEL(self->runs), i);
+        abandon(self, run);
+    }
+    g_autoptr(CopEntry) data = g_steal_pointer(&self->data);
+    if (data)
+        abandon(self, data);
+    self->selected = NULL;
+    self->sample = NULL;
+    self->has_settings = FALSE;
+    g_list_store_remove_all(self->runs);
+    cop_draft_load(self->input_draft, COP_SECTION_INPUT, NULL);
+    load_settings(self, NULL);
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+/* It keeps the parameters that read the matrix, so that its recipe stands on its own. */
+static CopJob *create_run_job(CopSession *self)
+{
+    CopJob *job = cop_draft_dup_job(self->run_draft);
+    cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(self->data));
+    cop_job_set_matrix(job, cop_session_get_matrix(self));
+    return job;
+}
+
+static void queue_run(CopSession *self, const CopJob *job)
+{
+    g_autofree char *title = cop_describe_method(job);
+    g_autoptr(CopEntry) run = cop_entry_new(job, title);
+    watch(self, run);
+    self->selected = run;
+    g_list_store_append(self->runs, run);
+    advance_queue(self);
+}
+
+void cop_session_run(CopSession *self)
+{
+    g_return_if_fail(cop_session_get_matrix(self));
+    g_autoptr(CopJob) job = create_run_job(self);
+    queue_run(self, job);
+}
+
+gboolean cop_session_estimate(CopSession *self, guint64 *bytes, GError **error)
+{
+    if (!cop_session_get_matrix(self))
+        return cop_fail(error, COP_ERROR_USAGE, "the data set has not been read");
+    g_autoptr(CopJob) job = create_run_job(self);
+    return cop_job_check(job, error) &&
+           cop_job_estimate(job, cop_session_get_matrix(self), bytes, error);
+}
+
+void cop_session_drop_constant_rows(CopSession *self, CopEntry *entry)
+{
+    g_autoptr(CopJob) job = cop_job_copy(cop_entry_get_job(entry));
+    cop_job_set(job, "drop-constant", "true", NULL);
+    load_settings(self, job);
+    queue_run(self, job);
+    cop_session_remove(self, entry);
+}
+
+void cop_session_remove(CopSession *self, CopEntry *entry)
+{
+    guint position;
+    if (!g_list_store_find(self->runs, entry, &position))
+        return;
+    abandon(self, entry);
+    if (self->selected == entry) {
+        g_autoptr(CopEntry) neighbour =
+            g_list_model_get_item(G_LIST_MODEL(self->runs), position > 0 ? position - 1 : 1);
+        cop_session_select(self, neighbour ? neighbour : self->data);
+    }
+    g_list_store_remove(self->runs, position);
+    advance_queue(self);
+}
+
+static void show_cut_in_draft(CopSession *self, CopAxis axis)
+{
+    gint64 k = cop_entry_get_cut(self->selected, axis);
+    if (k == 0)
+        return;
+    const char *axes = cop_job_get(cop_draft_get_values(self->run_draft), "axis");
+    gboolean is_second = axis == COP_AXIS_COLUMNS && !g_str_equal(axes, "columns");
+    if (axis == COP_AXIS_ROWS && g_str_equal(axes, "columns"))
+        return;
+    g_autofree char *count = k > 1 ? g_strdup_printf("%" G_GINT64_FORMAT, k) : NULL;
+    cop_draft_set(self->run_draft, is_second ? "column-height" : "height", NULL, NULL);
+    cop_draft_set(self->run_draft, is_second ? "column-k" : "k", count, NULL);
+}
+
+void cop_session_select(CopSession *self, CopEntry *entry)
+{
+    if (self->selected == entry)
+        return;
+    self->selected = entry;
+    if (entry != self->data) {
+        load_settings(self, cop_entry_get_job(entry));
+        show_cut_in_draft(self, COP_AXIS_ROWS);
+        show_cut_in_draft(self, COP_AXIS_COLUMNS);
+    }
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+void cop_session_cut(CopSession *self, CopAxis axis, gint64 k)
+{
+    cop_entry_set_cut(self->selected, axis, k);
+    show_cut_in_draft(self, axis);
+}
+
+GListModel *cop_session_get_runs(CopSession *self)
+{
+    return G_LIST_MODEL(self->runs);
+}
+
+CopEntry *cop_session_get_data(CopSession *self)
+{
+    return self->data;
+}
+
+CopEntry *cop_session_get_selected(CopSession *self)
+{
+    return self->selected;
+}
+
+CopEntry *cop_session_get_running(CopSession *self)
+{
+    if (self->data && cop_entry_get_state(self->data) == COP_ENTRY_RUNNING)
+        return self->data;
+    return find_run(self, COP_ENTRY_RUNNING);
+}
+
+CopMatrix *cop_session_get_matrix(CopSession *self)
+{
+    CopResult *result = self->data ? cop_entry_get_result(self->data) : NULL;
+    return result ? cop_result_get_matrix(result) : NULL;
+}
+
+CopDraft *cop_session_get_input_draft(CopSession *self)
+{
+    return self->input_draft;
+}
+
+CopDraft *cop_session_get_run_draft(CopSession *self)
+{
+    return self->run_draft;
+}
+
+CopSession *cop_session_new(void)
+{
+    return g_object_new(COP_TYPE_SESSION, NULL);
+}
+
+static void cop_session_dispose(GObject *object)
+{
+    CopSession *self = COP_SESSION(object);
+    if (self->runs)
+        cop_session_close(self);
+    g_clear_object(&self->runs);
+    g_clear_object(&self->input_draft);
+    g_clear_object(&self->run_draft);
+    G_OBJECT_CLASS(cop_session_parent_class)->dispose(object);
+}
+
+static void cop_session_class_init(CopSessionClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = cop_session_dispose;
+    signals[CHANGED] = g_signal_new("changed", COP_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                    NULL, G_TYPE_NONE, 0);
+    signals[PROGRESS] = g_signal_new("progress", COP_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                     NULL, G_TYPE_NONE, 0);
+}
+
+static void cop_session_init(CopSession *self)
+{
+    self->runs = g_list_store_new(COP_TYPE_ENTRY);
+    self->input_draft = cop_draft_new("info");
+    self->run_draft = cop_draft_new("hac");
+}

@@ -1,0 +1,55 @@
+/* What a front end has open: one data set, the runs on it, and the forms for the next of each.
+ * Use it on the main thread only; it never blocks.
+ *
+ * Signals: "changed" (the selection, or any entry's state or cut) and "progress". */
+#pragma once
+
+#include "app/session/draft.h"
+#include "app/session/entry.h"
+#include "app/session/samples.h"
+
+#define COP_TYPE_SESSION (cop_session_get_type())
+G_DECLARE_FINAL_TYPE(CopSession, cop_session, COP, SESSION, GObject)
+
+CopSession *cop_session_new(void);
+
+/* Both close what is open and start to read. A file may hold data or a result; a sample goes on
+ * to run its recipe. */
+void cop_session_open(CopSession *self, const char *path);
+void cop_session_open_sample(CopSession *self, const CopSample *sample);
+
+/* Reads the data set again with the input draft's parameters. Results stay. */
+void cop_session_read_again(CopSession *self);
+
+/* Cancels every job and forgets every entry. */
+void cop_session_close(CopSession *self);
+
+/* Queues the run draft's job and selects it. The data set must have been read. */
+void cop_session_run(CopSession *self);
+
+/* Gives the peak bytes that the run draft's job needs, or says why it cannot run. */
+gboolean cop_session_estimate(CopSession *self, guint64 *bytes, GError **error);
+
+/* Replaces a run that failed with COP_ERROR_CONSTANT_ROW by one that drops such rows. */
+void cop_session_drop_constant_rows(CopSession *self, CopEntry *entry);
+
+/* Cancels and forgets a run. */
+void cop_session_remove(CopSession *self, CopEntry *entry);
+
+/* Selecting a run puts its settings in the run draft. */
+void cop_session_select(CopSession *self, CopEntry *entry);
+
+/* Cuts a tree of the selected entry into `k` clusters; the run draft follows. */
+void cop_session_cut(CopSession *self, CopAxis axis, gint64 k);
+
+/* The runs, oldest first, as CopEntry objects. */
+GListModel *cop_session_get_runs(CopSession *self);
+
+/* Each may be NULL. */
+CopEntry *cop_session_get_data(CopSession *self);
+CopEntry *cop_session_get_selected(CopSession *self);
+CopEntry *cop_session_get_running(CopSession *self);
+CopMatrix *cop_session_get_matrix(CopSession *self);
+
+CopDraft *cop_session_get_input_draft(CopSession *self);
+CopDraft *cop_session_get_run_draft(CopSession *self);

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/coppice">
+    <file>style.css</file>
+    <file>shaders/cells.frag</file>
+    <file>shaders/cells.vert</file>
+    <file>gtk/help-overlay.ui</file>
+    <file>ui/entry-row.ui</file>
+    <file>ui/heatmap-view.ui</file>
+    <file>ui/hover-layer.ui</file>
+    <file>ui/inspector.ui</file>
+    <file>ui/job-bar.ui</file>
+    <file>ui/result-page.ui</file>
+    <file>ui/sample-card.ui</file>
+    <file>ui/sidebar.ui</file>
+    <file>ui/target-button.ui</file>
+    <file>ui/welcome-page.ui</file>
+    <file>ui/window.ui</file>
+  </gresource>
+  <gresource prefix="/coppice/icons/scalable/apps">
+    <file alias="coppice-matrix-symbolic.svg">icons/coppice-matrix-symbolic.svg</file>
+    <file alias="coppice-tree-symbolic.svg">icons/coppice-tree-symbolic.svg</file>
+    <file alias="coppice.svg">icons/coppice.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,202 @@
+#include "ui/gtk/exporter.h"
+
+#include "app/session/describe.h"
+#include "app/session/export.h"
+#include "core/operation.h"
+#include "core/output.h"
+#include "ui/gtk/file-chooser.h"
+#include "ui/scene/figure.h"
+
+/* One kind of file, and the command that writes it. */
+typedef struct {
+    CopExporter *exporter;
+    const char *name, *title;
+    const char *const *extensions;
+    CopExportFunc write;
+    GSimpleAction *action;
+} Kind;
+
+struct _CopExporter {
+    GObject parent_instance;
+    CopSession *session;
+    AdwToastOverlay *toasts; /* weak: a file may be finished after the window has closed */
+    GPtrArray *kinds;
+    GMenu *menu;
+};
+
+typedef struct {
+    const Kind *kind;
+    CopEntry *entry;
+} Request;
+
+G_DEFINE_FINAL_TYPE(CopExporter, cop_exporter, G_TYPE_OBJECT)
+
+static gboolean export_figure(CopResult *result, const char *name, CopStagedFile *file,
+                              GError **error)
+{
+    return cop_figure_write(result, cop_staged_file_get_path(file),
+                            cop_staged_file_get_stream(file), NULL, error);
+}
+
+static void show_failure(GtkWindow *window, const GError *error)
+{
+    g_autofree char *message = cop_describe_message(error->message, NULL);
+    GtkWidget *dialog = adw_message_dialog_new(window, "The File Was Not Written", message);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void on_written(GObject *source, GAsyncResult *result, gpointer exporter)
+{
+    g_autoptr(CopExporter) self = exporter;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = cop_export_finish(result, &error);
+    g_debug("export: %s", path ? path : error->message);
+    GtkRoot *window = self->toasts ? gtk_widget_get_root(GTK_WIDGET(self->toasts)) : NULL;
+    if (path && window) {
+        g_autofree char *name = g_filename_display_basename(path);
+        g_autofree char *markup = g_markup_printf_escaped("Saved “%s”", name);
+        adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+    } else if (window) {
+        show_failure(GTK_WINDOW(window), error);
+    } else if (error) {
+        g_printerr("coppice: %s\n", error->message);
+    }
+}
+
+static void on_path_chosen(const char *path, gpointer data)
+{
+    const Request *request = data;
+    const Kind *kind = request->kind;
+    cop_export_async(request->entry, kind->write, kind->name, path, on_written,
+                     g_object_ref(kind->exporter));
+}
+
+static void free_request(gpointer data)
+{
+    g_object_unref(((Request *)data)->entry);
+    g_free(data);
+}
+
+/* "golub-labels", from "golub.tsv.gz". */
+static char *suggest_stem(CopSession *session, const Kind *kind)
+{
+    const char *path = cop_job_get(cop_entry_get_job(cop_session_get_data(session)), "file");
+    g_autofree char *base = g_filename_display_basename(path);
+    base[strcspn(base, ".")] = '\0';
+    return g_strdup_printf("%s-%s", base, kind->name);
+}
+
+static void on_activate(GSimpleAction *action, GVariant *unused, const Kind *kind)
+{
+    CopExporter *self = kind->exporter;
+    g_autofree char *stem = suggest_stem(self->session, kind);
+    g_autofree char *title = g_strconcat("Save ", kind->title, NULL);
+    Request *request = g_new(Request, 1);
+    *request = (Request){kind, g_object_ref(cop_session_get_selected(self->session))};
+    cop_choose_file(GTK_WIDGET(self->toasts), &(CopFileQuestion){title, stem, kind->extensions},
+                    on_path_chosen, request, free_request);
+}
+
+static void update_actions(CopExporter *self)
+{
+    CopEntry *entry = cop_session_get_selected(self->session);
+    for (guint i = 0; i < self->kinds->len; i++) {
+        const Kind *kind = self->kinds->pdata[i];
+        gboolean is_possible = entry && cop_entry_get_result(entry);
+        if (is_possible && kind->write == cop_export_output)
+            is_possible = cop_export_has_output(entry, kind->name);
+        g_simple_action_set_enabled(kind->action, is_possible);
+    }
+}
+
+static void add_kind(CopExporter *self, GActionMap *actions, GMenu *section, Kind model)
+{
+    g_autofree char *action_name = g_strconcat("export-", model.name, NULL);
+    g_autofree char *detailed_name = g_strconcat("win.", action_name, NULL);
+    g_autofree char *label = g_strconcat(model.title, "…", NULL);
+    model.exporter = self;
+    model.action = g_simple_action_new(action_name, NULL);
+    Kind *kind = g_memdup2(&model, sizeof model);
+    g_ptr_array_add(self->kinds, kind);
+    g_signal_connect(kind->action, "activate", G_CALLBACK(on_activate), kind);
+    g_action_map_add_action(actions, G_ACTION(kind->action));
+    g_menu_append(section, label, detailed_name);
+}
+
+static void free_kind(gpointer data)
+{
+    Kind *kind = data;
+    g_signal_handlers_disconnect_by_data(kind->action, kind);
+    g_object_unref(kind->action);
+    g_free(kind);
+}
+
+static void add_kinds(CopExporter *self, GActionMap *actions)
+{
+    static const char *const figure[] = {".png", ".svg", ".pdf", NULL};
+    static const char *const result[] = {".h5", NULL};
+    static const char *const recipe[] = {".json", NULL};
+    static const Kind whole_kinds[] = {
+        {.name = "figure", .title = "Figure", .extensions = figure, .write = export_figure},
+        {.name = "result",
+         .title = "Result",
+         .extensions = result,
+         .write = cop_export_result_file},
+        {.name = "recipe", .title = "Recipe", .extensions = recipe, .write = cop_export_recipe},
+    };
+    g_autoptr(GMenu) whole = g_menu_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(whole_kinds); i++)
+        add_kind(self, actions, whole, whole_kinds[i]);
+
+    g_autoptr(GMenu) parts = g_menu_new();
+    const CopJob *job = cop_draft_get_values(cop_session_get_run_draft(self->session));
+    for (const char *const *name = cop_job_get_operation(job)->outputs; *name; name++) {
+        const CopOutput *output = cop_output_find(*name);
+        add_kind(self, actions, parts,
+                 (Kind){.name = output->name,
+                        .title = output->title,
+                        .extensions = output->extensions,
+                        .write = cop_export_output});
+    }
+    g_menu_append_section(self->menu, NULL, G_MENU_MODEL(whole));
+    g_menu_append_section(self->menu, NULL, G_MENU_MODEL(parts));
+}
+
+CopExporter *cop_exporter_new(CopSession *session, GActionMap *actions, AdwToastOverlay *toasts)
+{
+    CopExporter *self = g_object_new(COP_TYPE_EXPORTER, NULL);
+    self->session = g_object_ref(session);
+    g_set_weak_pointer(&self->toasts, toasts);
+    add_kinds(self, actions);
+    g_signal_connect_object(session, "changed", G_CALLBACK(update_actions), self,
+                            G_CONNECT_SWAPPED);
+    update_actions(self);
+    return self;
+}
+
+GMenuModel *cop_exporter_get_menu(CopExporter *self)
+{
+    return G_MENU_MODEL(self->menu);
+}
+
+static void cop_exporter_finalize(GObject *object)
+{
+    CopExporter *self = COP_EXPORTER(object);
+    g_clear_weak_pointer(&self->toasts);
+    g_ptr_array_unref(self->kinds);
+    g_object_unref(self->menu);
+    g_object_unref(self->session);
+    G_OBJECT_CLASS(cop_exporter_parent_class)->finalize(object);
+}
+
+static void cop_exporter_class_init(CopExporterClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = cop_exporter_finalize;
+}
+
+static void cop_exporter_init(CopExporter *self)
+{
+    self->kinds = g_ptr_array_new_with_free_func(free_kind);
+    self->menu = g_menu_new();
+}

@@ -1,0 +1,56 @@
+#include "ui/gtk/file-chooser.h"
+
+typedef struct {
+    CopPathFunc on_chosen;
+    gpointer data;
+    GDestroyNotify free_data;
+} Request;
+
+static void free_request(gpointer data, GClosure *closure)
+{
+    Request *request = data;
+    request->free_data(request->data);
+    g_free(request);
+}
+
+static void on_response(GtkNativeDialog *dialog, int response, Request *request)
+{
+    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT
+                                ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog))
+                                : NULL;
+    if (file && g_file_peek_path(file))
+        request->on_chosen(g_file_peek_path(file), request->data);
+    g_object_set_data(G_OBJECT(gtk_native_dialog_get_transient_for(dialog)), "file-chooser", NULL);
+}
+
+static void suggest_name(GtkFileChooser *chooser, const CopFileQuestion *question)
+{
+    g_autofree char *name = g_strconcat(question->stem, question->extensions[0], NULL);
+    gtk_file_chooser_set_current_name(chooser, name);
+
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    g_autofree char *formats = g_strjoinv(", ", (GStrv)question->extensions);
+    gtk_file_filter_set_name(filter, formats);
+    for (const char *const *extension = question->extensions; *extension; extension++)
+        gtk_file_filter_add_suffix(filter, *extension + 1);
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+void cop_choose_file(GtkWidget *parent, const CopFileQuestion *question, CopPathFunc on_chosen,
+                     gpointer data, GDestroyNotify free_data)
+{
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(parent));
+    GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
+        question->title, window,
+        question->stem ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    if (question->stem)
+        suggest_name(GTK_FILE_CHOOSER(dialog), question);
+
+    Request *request = g_new(Request, 1);
+    *request = (Request){on_chosen, data, free_data};
+    g_signal_connect_data(dialog, "response", G_CALLBACK(on_response), request, free_request, 0);
+    /* GTK does not own a native dialog, so the window does. */
+    g_object_set_data_full(G_OBJECT(window), "file-chooser", dialog, g_object_unref);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
+}

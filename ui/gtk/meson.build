@@ -1,0 +1,51 @@
+gtk_dep = dependency('', required: false)
+
+desktop_deps = [
+  dependency('gtk4', version: '>= 4.8', required: get_option('desktop'), include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', required: get_option('desktop'),
+    include_type: 'system'),
+  dependency('epoxy', required: get_option('desktop'), include_type: 'system'),
+  scene_library_dep,
+  session_dep,
+]
+foreach dep : desktop_deps
+  if not dep.found()
+    subdir_done()
+  endif
+endforeach
+
+# Newer releases then neither warn about what 4.8 needs nor let in what it lacks.
+gtk_args = [
+  '-DG_LOG_DOMAIN="coppice"',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2', '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+]
+
+gtk_library = static_library('widgets',
+  'entry-row.c',
+  'exporter.c',
+  'file-chooser.c',
+  'graphics.c',
+  'inspector.c',
+  'job-bar.c',
+  'param-form.c',
+  'param-row.c',
+  'result-page.c',
+  'sidebar.c',
+  'target-button.c',
+  'views/canvas.c',
+  'views/gl-layer.c',
+  'views/heatmap-actions.c',
+  'views/heatmap-view.c',
+  'views/hover-layer.c',
+  'welcome-page.c',
+  'window.c',
+  c_args: gtk_args,
+  dependencies: desktop_deps,
+)
+
+gtk_dep = declare_dependency(
+  link_with: gtk_library,
+  compile_args: gtk_args,
+  dependencies: desktop_deps,
+)

@@ -1,0 +1,71 @@
+#include "ui/gtk/param-form.h"
+
+#include "ui/gtk/param-row.h"
+
+struct _CopParamForm {
+    AdwPreferencesGroup parent_instance;
+    GPtrArray *rows; /* CopParamRow, which their containers own */
+};
+
+static guint changed_signal;
+
+/* The window chooses these in its header. */
+static const char *const chosen_elsewhere[] = {"file", "backend", NULL};
+
+G_DEFINE_FINAL_TYPE(CopParamForm, cop_param_form, ADW_TYPE_PREFERENCES_GROUP)
+
+static void on_row_changed(CopParamForm *self)
+{
+    g_signal_emit(self, changed_signal, 0);
+}
+
+CopParamForm *cop_param_form_new(CopDraft *draft, CopSection section, const char *title,
+                                 gboolean fold)
+{
+    CopParamForm *self = g_object_new(COP_TYPE_PARAM_FORM, "title", title, NULL);
+    AdwExpanderRow *expander = NULL;
+    const CopParam *param = cop_job_get_params(cop_draft_get_values(draft), section);
+    for (; param->name; param++) {
+        if (g_strv_contains(chosen_elsewhere, param->name))
+            continue;
+        CopParamRow *row = cop_param_row_new(draft, param);
+        g_ptr_array_add(self->rows, row);
+        g_signal_connect_swapped(row, "changed", G_CALLBACK(on_row_changed), self);
+        if (fold && param->advanced) {
+            if (!expander)
+                expander = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", "More options", NULL);
+            adw_expander_row_add_row(expander, GTK_WIDGET(row));
+        } else {
+            adw_preferences_group_add(ADW_PREFERENCES_GROUP(self), GTK_WIDGET(row));
+        }
+    }
+    if (expander)
+        adw_preferences_group_add(ADW_PREFERENCES_GROUP(self), GTK_WIDGET(expander));
+    return self;
+}
+
+const char *cop_param_form_get_problem(CopParamForm *self)
+{
+    const char *problem = NULL;
+    for (guint i = 0; i < self->rows->len && !problem; i++)
+        problem = cop_param_row_get_problem(self->rows->pdata[i]);
+    return problem;
+}
+
+static void cop_param_form_finalize(GObject *object)
+{
+    g_ptr_array_unref(COP_PARAM_FORM(object)->rows);
+    G_OBJECT_CLASS(cop_param_form_parent_class)->finalize(object);
+}
+
+static void cop_param_form_class_init(CopParamFormClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = cop_param_form_finalize;
+    changed_signal = g_signal_new("changed", COP_TYPE_PARAM_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+}
+
+static void cop_param_form_init(CopParamForm *self)
+{
+    self->rows = g_ptr_array_new();
+}

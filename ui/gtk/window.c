@@ -1,0 +1,167 @@
+#include "ui/gtk/window.h"
+
+#include "ui/gtk/actions.h"
+#include "ui/gtk/exporter.h"
+#include "ui/gtk/file-chooser.h"
+#include "ui/gtk/inspector.h"
+#include "ui/gtk/job-bar.h"
+#include "ui/gtk/resources.h"
+#include "ui/gtk/result-page.h"
+#include "ui/gtk/sidebar.h"
+#include "ui/gtk/target-button.h"
+#include "ui/gtk/welcome-page.h"
+
+struct _CopWindow {
+    AdwApplicationWindow parent_instance;
+    AdwToastOverlay *toasts;
+    GtkStack *pages;
+    GtkMenuButton *export_button;
+    CopTargetButton *target_button;
+    CopSidebar *sidebar;
+    CopResultPage *result_page;
+    CopInspector *inspector;
+    CopJobBar *job_bar;
+    CopSession *session;
+    CopExporter *exporter;
+};
+
+G_DEFINE_FINAL_TYPE(CopWindow, cop_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void update(CopWindow *self)
+{
+    CopEntry *data = cop_session_get_data(self->session);
+    gtk_window_set_title(GTK_WINDOW(self), data ? cop_entry_get_title(data) : "Coppice");
+    gtk_stack_set_visible_child_name(self->pages, data ? "workspace" : "welcome");
+    gtk_widget_set_visible(GTK_WIDGET(self->export_button), data != NULL);
+    cop_action_set_enabled(G_ACTION_MAP(self), "close-data", data != NULL);
+}
+
+static void open_path(const char *path, gpointer session)
+{
+    cop_session_open(session, path);
+}
+
+static void on_open(GSimpleAction *action, GVariant *unused, gpointer window)
+{
+    cop_choose_file(window, &(CopFileQuestion){.title = "Open Data or a Result"}, open_path,
+                    g_object_ref(COP_WINDOW(window)->session), g_object_unref);
+}
+
+static void on_open_path(GSimpleAction *action, GVariant *path, gpointer window)
+{
+    cop_session_open(COP_WINDOW(window)->session, g_variant_get_bytestring(path));
+}
+
+static void on_open_sample(GSimpleAction *action, GVariant *name, gpointer window)
+{
+    const CopSample *sample = cop_sample_find(g_variant_get_string(name, NULL), NULL);
+    if (sample)
+        cop_session_open_sample(COP_WINDOW(window)->session, sample);
+}
+
+static void on_close_data(GSimpleAction *action, GVariant *unused, gpointer window)
+{
+    cop_session_close(COP_WINDOW(window)->session);
+}
+
+static gboolean on_drop(CopWindow *self, const GValue *value)
+{
+    const char *path = g_file_peek_path(g_value_get_object(value));
+    if (path)
+        cop_session_open(self->session, path);
+    else
+        adw_toast_overlay_add_toast(self->toasts,
+                                    adw_toast_new("Only files on this computer can be opened"));
+    return path != NULL;
+}
+
+static void add_actions(CopWindow *self)
+{
+    static const GActionEntry entries[] = {
+        {.name = "open", .activate = on_open},
+        {.name = "open-path", .activate = on_open_path, .parameter_type = "ay"},
+        {.name = "open-sample", .activate = on_open_sample, .parameter_type = "s"},
+        {.name = "close-data", .activate = on_close_data},
+    };
+    GActionMap *actions = G_ACTION_MAP(self);
+    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
+    g_autoptr(GPropertyAction) sidebar =
+        g_property_action_new("show-sidebar", self->sidebar, "visible");
+    g_autoptr(GPropertyAction) inspector =
+        g_property_action_new("show-inspector", self->inspector, "visible");
+    g_action_map_add_action(actions, G_ACTION(sidebar));
+    g_action_map_add_action(actions, G_ACTION(inspector));
+}
+
+static void bind_parts(CopWindow *self)
+{
+    GActionMap *actions = G_ACTION_MAP(self);
+    cop_target_button_bind(self->target_button, cop_session_get_run_draft(self->session));
+    cop_sidebar_bind(self->sidebar, self->session, actions);
+    cop_result_page_bind(self->result_page, self->session, actions);
+    cop_inspector_bind(self->inspector, self->session, actions);
+    cop_job_bar_bind(self->job_bar, self->session, actions);
+    self->exporter = cop_exporter_new(self->session, actions, self->toasts);
+    gtk_menu_button_set_menu_model(self->export_button, cop_exporter_get_menu(self->exporter));
+}
+
+static void accept_drops(CopWindow *self)
+{
+    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
+    gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(target));
+}
+
+CopWindow *cop_window_new(GtkApplication *application)
+{
+    CopWindow *self = g_object_new(COP_TYPE_WINDOW, "application", application, NULL);
+    self->session = cop_session_new();
+    add_actions(self);
+    bind_parts(self);
+    accept_drops(self);
+    g_signal_connect_object(self->session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    update(self);
+    return self;
+}
+
+CopSession *cop_window_get_session(CopWindow *self)
+{
+    return self->session;
+}
+
+static void cop_window_dispose(GObject *object)
+{
+    CopWindow *self = COP_WINDOW(object);
+    /* First, while the parts still stand: after this the session tells them nothing more. */
+    if (self->session)
+        cop_session_close(self->session);
+    g_clear_object(&self->exporter);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(cop_window_parent_class)->dispose(object);
+}
+
+static void cop_window_class_init(CopWindowClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = cop_window_dispose;
+    g_type_ensure(COP_TYPE_INSPECTOR);
+    g_type_ensure(COP_TYPE_JOB_BAR);
+    g_type_ensure(COP_TYPE_RESULT_PAGE);
+    g_type_ensure(COP_TYPE_SIDEBAR);
+    g_type_ensure(COP_TYPE_TARGET_BUTTON);
+    g_type_ensure(COP_TYPE_WELCOME_PAGE);
+    gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/window.ui"));
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, export_button);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, target_button);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, sidebar);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, result_page);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, inspector);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, job_bar);
+}
+
+static void cop_window_init(CopWindow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
