@@ -14,6 +14,7 @@ struct _CopEntry {
     char *warnings;
     CopResult *result;
     GError *error;
+    gboolean has_source_file; /* the worker sets it; read it only once there is a result */
     gint64 cuts[2];
 };
 
@@ -63,6 +64,15 @@ static void queue_event(CopEvent *event, gpointer entry)
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver_event, delivery, NULL);
 }
 
+static CopResult *load_result(CopEntry *self, const char *path, GError **error)
+{
+    CopResult *result = cop_result_load(path, self->cancellable, error);
+    const char *source = result ? cop_job_get(cop_result_get_job(result), "file") : NULL;
+    self->has_source_file =
+        source && g_file_test(source, G_FILE_TEST_IS_REGULAR) && !cop_is_result_file(source);
+    return result;
+}
+
 static void run_job(GTask *task, gpointer entry, gpointer unused, GCancellable *cancellable)
 {
     const CopJob *job = COP_ENTRY(entry)->job;
@@ -70,7 +80,7 @@ static void run_job(GTask *task, gpointer entry, gpointer unused, GCancellable *
     gboolean is_reading = g_str_equal(cop_job_get_operation(job)->name, "info");
     GError *error = NULL;
     CopResult *result = is_reading && file && cop_is_result_file(file)
-                            ? cop_result_load(file, cancellable, &error)
+                            ? load_result(entry, file, &error)
                             : cop_job_run(job, queue_event, entry, cancellable, &error);
     if (result)
         g_task_return_pointer(task, result, (GDestroyNotify)cop_result_unref);
@@ -146,6 +156,11 @@ const CopEvent *cop_entry_get_progress(CopEntry *self)
 const char *cop_entry_get_warnings(CopEntry *self)
 {
     return self->warnings;
+}
+
+gboolean cop_entry_has_source_file(CopEntry *self)
+{
+    return self->result && self->has_source_file;
 }
 
 gint64 cop_entry_get_cut(CopEntry *self, CopAxis axis)

@@ -36,6 +36,9 @@ const GError *cop_entry_get_error(CopEntry *self);
 const CopEvent *cop_entry_get_progress(CopEntry *self);
 const char *cop_entry_get_warnings(CopEntry *self); /* one to a line */
 
+/* Whether the result came from a result file whose own data file is still there. */
+gboolean cop_entry_has_source_file(CopEntry *self);
+
 /* The number of clusters that the user has chosen for an axis since the run, where 1 means no cut;
  * or 0 while the result's own cut stands. */
 gint64 cop_entry_get_cut(CopEntry *self, CopAxis axis);

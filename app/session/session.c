@@ -51,6 +51,8 @@ static void load_settings(CopSession *self, const CopJob *job)
     cop_draft_load(self->run_draft, COP_SECTION_OPERATION, job);
 }
 
+/* A result file holds the matrix after preparation. New runs start from its data file if that is
+ * still there, and else from that matrix, which must not be prepared twice. */
 static void fit_settings(CopSession *self, const CopResult *result)
 {
     g_autoptr(CopJob) job = cop_job_new("hac", NULL);
@@ -58,10 +60,13 @@ static void fit_settings(CopSession *self, const CopResult *result)
     if (self->sample)
         cop_job_apply_settings(job, self->sample->recipe);
     else if (cop_job_get_operation(origin) == cop_job_get_operation(job))
-        /* A result file's matrix is prepared already, and must not be prepared twice. */
         cop_job_load_section(job, COP_SECTION_OPERATION, origin);
     else
         cop_suggest_settings(job, cop_result_get_matrix(result));
+    if (cop_entry_has_source_file(self->data)) {
+        cop_job_load_section(job, COP_SECTION_PREPARE, origin);
+        cop_draft_load(self->input_draft, COP_SECTION_INPUT, origin);
+    }
     load_settings(self, job);
 }
 
@@ -128,7 +133,9 @@ void cop_session_open_sample(CopSession *self, const CopSample *sample)
 void cop_session_read_again(CopSession *self)
 {
     g_return_if_fail(self->data);
-    start_reading(self, cop_entry_get_title(self->data));
+    const char *path = cop_job_get(cop_draft_get_values(self->input_draft), "file");
+    g_autofree char *name = g_filename_display_basename(path);
+    start_reading(self, self->sample ? self->sample->title : name);
 }
 
 void cop_session_close(CopSession *self)
@@ -153,8 +160,12 @@ void cop_session_close(CopSession *self)
 static CopJob *create_run_job(CopSession *self)
 {
     CopJob *job = cop_draft_dup_job(self->run_draft);
-    cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(self->data));
-    cop_job_set_matrix(job, cop_session_get_matrix(self));
+    if (cop_entry_has_source_file(self->data)) {
+        cop_job_load_section(job, COP_SECTION_INPUT, cop_result_get_job(cop_entry_get_result(self->data)));
+    } else {
+        cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(self->data));
+        cop_job_set_matrix(job, cop_session_get_matrix(self));
+    }
     return job;
 }
 

@@ -6,7 +6,7 @@
 typedef struct {
     const char *title;
     const char *stem;              /* the name to suggest for a new file; NULL to open one */
-    const char *const *extensions; /* the formats for a new file, usual first; ends with NULL */
+    const char *const *extensions; /* the formats for a new file; ends with NULL */
 } CopFileQuestion;
 
 typedef void (*CopPathFunc)(const char *path, gpointer data);

@@ -1,0 +1,18 @@
+foreach name : ['session', 'export', 'wording']
+  test(name, executable('test-' + name, 'test-@0@.c'.format(name), 'session-support.c',
+      dependencies: session_dep),
+    env: test_env, protocol: 'tap', suite: 'ui', timeout: 180)
+endforeach
+
+if not scene_library_dep.found()
+  subdir_done()
+endif
+
+# These make results from given trees, which only the static engine allows.
+foreach name : ['colour', 'figure', 'pyramid', 'scene', 'tree']
+  test('scene-' + name, executable('test-scene-' + name, 'test-@0@.c'.format(name), 'scene-support.c',
+      objects: scene_library.extract_all_objects(recursive: false),
+      include_directories: root_include,
+      dependencies: [engine_test_dep, cairo_deps]),
+    env: test_env, protocol: 'tap', suite: 'ui', timeout: 180)
+endforeach

@@ -1,0 +1,175 @@
+#include "session-support.h"
+
+#include "app/session/recent.h"
+#include "app/session/worker.h"
+#include "core/result.h"
+#include <glib/gstdio.h>
+
+#define POINTS "x\n0\n1\n3\n7\n"
+
+static CopSession *open_sample(const CopSample *sample)
+{
+    CopSession *session = cop_session_new();
+    cop_session_open_sample(session, sample);
+    cop_worker_wait_for_all();
+    return session;
+}
+
+static void test_every_sample_runs_to_a_cut_tree(void)
+{
+    for (const CopSample *sample = cop_samples(); sample->name; sample++) {
+        g_autoptr(CopSession) session = open_sample(sample);
+        CopEntry *run = cop_session_get_selected(session);
+        g_assert_no_error(cop_entry_get_error(run));
+        g_assert_null(cop_entry_get_warnings(cop_session_get_data(session)));
+        g_assert_nonnull(cop_result_get_labels(cop_entry_get_result(run), COP_AXIS_ROWS));
+    }
+}
+
+static void test_the_golub_recipe_parts_all_from_aml(void)
+{
+    g_autoptr(CopSession) session = open_sample(cop_sample_find("golub", NULL));
+    CopResult *result = cop_entry_get_result(cop_session_get_selected(session));
+    const gint64 *labels = cop_result_get_labels(result, COP_AXIS_COLUMNS);
+    for (int column = 0; column < 38; column++) {
+        const char *name = cop_matrix_get_name(cop_result_get_matrix(result), COP_AXIS_COLUMNS, column);
+        g_assert_cmpint(labels[column], ==, g_str_has_prefix(name, "ALL") ? 1 : 2);
+    }
+}
+
+static void test_runs_take_turns_and_can_be_cancelled(void)
+{
+    g_autoptr(CopSession) session = open_text(POINTS);
+    CopEntry *runs[3];
+    for (int i = 0; i < 3; i++) {
+        cop_session_run(session);
+        runs[i] = cop_session_get_selected(session);
+    }
+    g_assert_true(cop_session_get_running(session) == runs[0]);
+    g_assert_cmpint(cop_entry_get_state(runs[2]), ==, COP_ENTRY_WAITING);
+    cop_entry_cancel(runs[0]);
+    cop_entry_cancel(runs[1]);
+    cop_worker_wait_for_all();
+    g_assert_cmpint(cop_entry_get_state(runs[0]), ==, COP_ENTRY_CANCELLED);
+    g_assert_cmpint(cop_entry_get_state(runs[1]), ==, COP_ENTRY_CANCELLED);
+    g_assert_cmpint(cop_entry_get_state(runs[2]), ==, COP_ENTRY_DONE);
+}
+
+static void test_opening_or_closing_abandons_running_jobs(void)
+{
+    CopSession *session = open_text(POINTS);
+    cop_session_run(session);
+    cop_session_open_sample(session, cop_sample_find("golub", NULL));
+    cop_session_open_sample(session, cop_sample_find("iris", NULL));
+    cop_worker_wait_for_all();
+    g_assert_cmpuint(count_runs(session), ==, 1);
+    g_assert_cmpint(cop_matrix_get_rows(cop_session_get_matrix(session)), ==, 150);
+
+    cop_session_run(session);
+    g_autoptr(CopEntry) run = g_object_ref(cop_session_get_selected(session));
+    g_object_unref(session);
+    cop_worker_wait_for_all();
+    g_assert_cmpint(cop_entry_get_state(run), ==, COP_ENTRY_CANCELLED);
+}
+
+static void test_constant_rows_can_be_dropped(void)
+{
+    g_autoptr(CopSession) session = open_text("id,a,b,c\np,1,2,4\nflat,3,3,3\nq,5,1,2\n");
+    CopEntry *failed = run_with(session, (const char *[]){"scale", "rows", NULL});
+    g_assert_error(cop_entry_get_error(failed), COP_ERROR, COP_ERROR_CONSTANT_ROW);
+    cop_session_drop_constant_rows(session, failed);
+    cop_worker_wait_for_all();
+    CopResult *result = cop_entry_get_result(cop_session_get_selected(session));
+    g_assert_cmpint(cop_matrix_get_rows(cop_result_get_matrix(result)), ==, 2);
+    g_assert_cmpuint(count_runs(session), ==, 1);
+    g_assert_cmpstr(draft_value(session, "drop-constant"), ==, "true");
+}
+
+static void test_a_refused_file_can_be_read_another_way(void)
+{
+    g_autoptr(CopSession) session = open_text("a,b\n1,2\n3,oops\n5,6\n7,8\n9,1\n");
+    g_assert_error(cop_entry_get_error(cop_session_get_data(session)), COP_ERROR, COP_ERROR_INPUT);
+    g_assert_true(cop_draft_set(cop_session_get_input_draft(session), "ignore", "b", NULL));
+    cop_session_read_again(session);
+    cop_worker_wait_for_all();
+    g_assert_cmpint(cop_matrix_get_columns(cop_session_get_matrix(session)), ==, 1);
+    CopEntry *run = run_with(session, (const char *[]){NULL});
+    g_assert_cmpstr(cop_job_get(cop_entry_get_job(run), "ignore"), ==, "b");
+}
+
+static void test_the_draft_follows_the_selection_and_the_cut(void)
+{
+    g_autoptr(CopSession) session = open_text(POINTS);
+    CopEntry *first = run_with(session, (const char *[]){"linkage", "single", "height", "1", NULL});
+    cop_session_cut(session, COP_AXIS_ROWS, 2);
+    CopEntry *second = run_with(session, (const char *[]){"linkage", "median", "k", "3", NULL});
+    g_assert_cmpint(cop_entry_get_state(second), ==, COP_ENTRY_DONE);
+    cop_session_remove(session, second);
+    g_assert_true(cop_session_get_selected(session) == first);
+    g_assert_cmpstr(draft_value(session, "linkage"), ==, "single");
+    g_assert_cmpstr(draft_value(session, "k"), ==, "2");
+    g_assert_null(draft_value(session, "height"));
+}
+
+static void test_parameters_that_do_not_apply_stay_out_of_the_job(void)
+{
+    g_autoptr(CopSession) session = open_text(POINTS);
+    CopEntry *run = run_with(session, (const char *[]){"axis", "rows", "column-k", "2", NULL});
+    g_assert_cmpint(cop_entry_get_state(run), ==, COP_ENTRY_DONE);
+    g_assert_false(cop_job_is_set(cop_entry_get_job(run), "column-k"));
+}
+
+static void test_defaults_follow_the_kind_of_data(void)
+{
+    g_autoptr(GString) counts = g_string_new("gene,a,b,c,d,e,f\n");
+    for (int i = 1; i <= 8; i++)
+        g_string_append_printf(counts, "g%d,%d,%d,%d,%d,%d,%d\n", i, 900 * i, 700 * i, 800 * i,
+                               600 * i, 500 * i, 400 * i);
+    g_autoptr(CopSession) genes = open_text(counts->str);
+    g_assert_cmpstr(draft_value(genes, "metric"), ==, "correlation");
+    g_assert_cmpstr(draft_value(genes, "log2"), ==, "true");
+
+    g_autoptr(CopSession) features = open_text("metres,grams\n1.5,50000\n1.9,90000\n1.7,60000\n");
+    g_assert_cmpstr(draft_value(features, "linkage"), ==, "ward");
+    g_assert_cmpstr(draft_value(features, "scale"), ==, "columns");
+}
+
+static void store_paths(GObject *source, GAsyncResult *result, gpointer paths)
+{
+    *(GStrv *)paths = cop_recent_list_finish(result, NULL);
+}
+
+static void test_recent_files_are_newest_first_and_exist(void)
+{
+    g_autofree char *first = write_scratch_file("a; b.csv", POINTS);
+    g_autofree char *second = write_scratch_file("second.csv", POINTS);
+    g_autofree char *gone = write_scratch_file("gone.csv", POINTS);
+    const char *const opened[] = {first, second, gone, first};
+    g_autoptr(CopSession) session = cop_session_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(opened); i++) {
+        cop_session_open(session, opened[i]);
+        cop_worker_wait_for_all();
+    }
+    g_assert_cmpint(g_remove(gone), ==, 0);
+
+    g_auto(GStrv) paths = NULL;
+    cop_recent_list_async(NULL, store_paths, &paths);
+    cop_worker_wait_for_all();
+    g_assert_true(g_strv_equal((const char *const *)paths, (const char *[]){first, second, NULL}));
+}
+
+int main(int argc, char **argv)
+{
+    init_session_tests(&argc, &argv);
+    g_test_add_func("/session/every-sample-runs-to-a-cut-tree", test_every_sample_runs_to_a_cut_tree);
+    g_test_add_func("/session/the-golub-recipe-parts-all-from-aml", test_the_golub_recipe_parts_all_from_aml);
+    g_test_add_func("/session/runs-take-turns-and-can-be-cancelled", test_runs_take_turns_and_can_be_cancelled);
+    g_test_add_func("/session/opening-or-closing-abandons-running-jobs", test_opening_or_closing_abandons_running_jobs);
+    g_test_add_func("/session/constant-rows-can-be-dropped", test_constant_rows_can_be_dropped);
+    g_test_add_func("/session/a-refused-file-can-be-read-another-way", test_a_refused_file_can_be_read_another_way);
+    g_test_add_func("/session/the-draft-follows-the-selection-and-the-cut", test_the_draft_follows_the_selection_and_the_cut);
+    g_test_add_func("/session/parameters-that-do-not-apply-stay-out-of-the-job", test_parameters_that_do_not_apply_stay_out_of_the_job);
+    g_test_add_func("/session/defaults-follow-the-kind-of-data", test_defaults_follow_the_kind_of_data);
+    g_test_add_func("/session/recent-files-are-newest-first-and-exist", test_recent_files_are_newest_first_and_exist);
+    return g_test_run();
+}
