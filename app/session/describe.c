@@ -56,6 +56,18 @@ char *cop_describe_state(CopEntry *entry)
     return g_strdup("Cancelled");
 }
 
+static void append_methods(GString *text, const CopJob *job)
+{
+    const char *linkage = cop_job_get(job, "linkage"), *metric = cop_job_get(job, "metric");
+    const char *column_linkage = cop_job_get(job, "column-linkage");
+    const char *column_metric = cop_job_get(job, "column-metric");
+    g_string_append_printf(text, " · %s, %s", linkage, metric);
+    if (column_linkage || column_metric)
+        g_string_append_printf(text, " · columns: %s, %s",
+                               column_linkage ? column_linkage : linkage,
+                               column_metric ? column_metric : metric);
+}
+
 char *cop_describe_outcome(CopEntry *entry)
 {
     const CopResult *result = cop_entry_get_result(entry);
@@ -70,8 +82,7 @@ char *cop_describe_outcome(CopEntry *entry)
 
     const CopJob *job = cop_result_get_job(result);
     if (cop_job_find_param(job, "linkage"))
-        g_string_append_printf(text, " · %s linkage · %s", cop_job_get(job, "linkage"),
-                               cop_job_get(job, "metric"));
+        append_methods(text, job);
     else
         g_string_append(text, " · in the file’s order, not yet clustered");
     return g_string_free(text, FALSE);

@@ -15,7 +15,7 @@ char *cop_describe_state(CopEntry *entry);
 /* "Cluster rows: 40%, about 12 s left" */
 char *cop_describe_progress(CopEntry *entry);
 
-/* "3,051 rows × 38 columns · average linkage · correlation", for an entry that is done. */
+/* "3,051 rows × 38 columns · average, correlation", for an entry that is done. */
 char *cop_describe_outcome(CopEntry *entry);
 
 /* Returns an engine's message as a sentence, with the flags of `job`, which may be NULL, replaced

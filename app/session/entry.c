@@ -3,6 +3,7 @@
 #include "app/session/worker.h"
 #include "core/operation.h"
 #include "core/output.h"
+#include "core/result.h"
 
 struct _CopEntry {
     GObject parent_instance;

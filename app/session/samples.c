@@ -12,8 +12,8 @@ static const CopSample samples[] = {
         .credit = "Golub et al. (1999)",
         .file = "expression/golub.tsv.gz",
         .column_annotations = "expression/golub.samples.tsv",
-        .recipe = RECIPE("center", "rows", "axis", "both", "linkage", "complete", "metric",
-                         "correlation", "k", "5", "column-k", "2"),
+        .recipe = RECIPE("center", "rows", "axis", "both", "k", "6", "column-linkage", "complete",
+                         "column-metric", "correlation", "column-k", "2"),
     },
     {
         .name = "spellman",
@@ -23,7 +23,8 @@ static const CopSample samples[] = {
         .file = "expression/spellman.tsv",
         .annotations = "expression/spellman.genes.tsv",
         .column_annotations = "expression/spellman.samples.tsv",
-        .recipe = RECIPE("linkage", "average", "metric", "correlation", "k", "5"),
+        /* YML035C-A and YMR307W have no time in common, so the gaps must be filled. */
+        .recipe = RECIPE("impute", "mean", "linkage", "average", "metric", "correlation", "k", "8"),
     },
     {
         .name = "khan",

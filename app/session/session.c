@@ -161,7 +161,8 @@ static CopJob *create_run_job(CopSession *self)
 {
     CopJob *job = cop_draft_dup_job(self->run_draft);
     if (cop_entry_has_source_file(self->data)) {
-        cop_job_load_section(job, COP_SECTION_INPUT, cop_result_get_job(cop_entry_get_result(self->data)));
+        cop_job_load_section(job, COP_SECTION_INPUT,
+                             cop_result_get_job(cop_entry_get_result(self->data)));
     } else {
         cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(self->data));
         cop_job_set_matrix(job, cop_session_get_matrix(self));

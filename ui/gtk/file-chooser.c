@@ -26,7 +26,8 @@ static void on_response(GtkNativeDialog *dialog, int response, Request *request)
 static void suggest_name(GtkFileChooser *chooser, const CopFileQuestion *question)
 {
     /* A table opens in a spreadsheet, so it is the first guess wherever it is on offer. */
-    const char *usual = g_strv_contains(question->extensions, ".tsv") ? ".tsv" : question->extensions[0];
+    const char *usual =
+        g_strv_contains(question->extensions, ".tsv") ? ".tsv" : question->extensions[0];
     g_autofree char *name = g_strconcat(question->stem, usual, NULL);
     gtk_file_chooser_set_current_name(chooser, name);
 

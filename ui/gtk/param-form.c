@@ -5,6 +5,8 @@
 struct _CopParamForm {
     AdwPreferencesGroup parent_instance;
     GPtrArray *rows; /* CopParamRow, which their containers own */
+    const CopParam *params;
+    AdwExpanderRow *expander; /* NULL if nothing is folded */
 };
 
 static guint changed_signal;
@@ -19,28 +21,44 @@ static void on_row_changed(CopParamForm *self)
     g_signal_emit(self, changed_signal, 0);
 }
 
+/* Says when folded parameters are in effect, so that they surprise nobody. */
+static void update_expander(CopParamForm *self, CopDraft *draft)
+{
+    const CopJob *job = cop_draft_get_values(draft);
+    int count = 0;
+    for (const CopParam *param = self->params; param->name; param++)
+        count += param->advanced && cop_job_param_applies(job, param) &&
+                 g_strcmp0(cop_job_get(job, param->name), param->fallback) != 0;
+    g_autofree char *title =
+        count > 0 ? g_strdup_printf("More options (%d set)", count) : g_strdup("More options");
+    adw_preferences_row_set_title(ADW_PREFERENCES_ROW(self->expander), title);
+}
+
 CopParamForm *cop_param_form_new(CopDraft *draft, CopSection section, const char *title,
                                  gboolean fold)
 {
     CopParamForm *self = g_object_new(COP_TYPE_PARAM_FORM, "title", title, NULL);
-    AdwExpanderRow *expander = NULL;
-    const CopParam *param = cop_job_get_params(cop_draft_get_values(draft), section);
-    for (; param->name; param++) {
+    self->params = cop_job_get_params(cop_draft_get_values(draft), section);
+    for (const CopParam *param = self->params; param->name; param++) {
         if (g_strv_contains(chosen_elsewhere, param->name))
             continue;
         CopParamRow *row = cop_param_row_new(draft, param);
         g_ptr_array_add(self->rows, row);
         g_signal_connect_swapped(row, "changed", G_CALLBACK(on_row_changed), self);
         if (fold && param->advanced) {
-            if (!expander)
-                expander = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", "More options", NULL);
-            adw_expander_row_add_row(expander, GTK_WIDGET(row));
+            if (!self->expander)
+                self->expander = ADW_EXPANDER_ROW(adw_expander_row_new());
+            adw_expander_row_add_row(self->expander, GTK_WIDGET(row));
         } else {
             adw_preferences_group_add(ADW_PREFERENCES_GROUP(self), GTK_WIDGET(row));
         }
     }
-    if (expander)
-        adw_preferences_group_add(ADW_PREFERENCES_GROUP(self), GTK_WIDGET(expander));
+    if (self->expander) {
+        adw_preferences_group_add(ADW_PREFERENCES_GROUP(self), GTK_WIDGET(self->expander));
+        g_signal_connect_object(draft, "changed", G_CALLBACK(update_expander), self,
+                                G_CONNECT_SWAPPED);
+        update_expander(self, draft);
+    }
     return self;
 }
 

@@ -1,6 +1,7 @@
 #include "ui/scene/navigation.h"
 
 #define MAX_CELL_SIZE 56
+#define ROOMY_CELL_SIZE 24
 
 void cop_scene_pan(CopScene *scene, CopPoint offset)
 {
@@ -22,21 +23,50 @@ void cop_scene_zoom_axis(CopScene *scene, CopAxis axis, double factor, CopPoint 
                           cop_span_length(ruler.positions) / factor);
 }
 
+static double cell_size(const CopScene *scene, CopAxis axis)
+{
+    return cop_ruler_cell_size(&scene->layout.rulers[axis]);
+}
+
+/* An axis that is whole and named stays so until the other's cells are roomy. */
+static gboolean can_wait(const CopScene *scene, CopAxis axis)
+{
+    return !cop_scene_is_zoomed(scene, axis) &&
+           cop_span_length(scene->layout.bands[axis].names) > 0 &&
+           cell_size(scene, cop_axis_other(axis)) < ROOMY_CELL_SIZE;
+}
+
+static void zoom_in(CopScene *scene, double factor, CopPoint centre)
+{
+    gboolean rows_lead = cell_size(scene, COP_AXIS_ROWS) <= cell_size(scene, COP_AXIS_COLUMNS);
+    if (can_wait(scene, COP_AXIS_ROWS) != can_wait(scene, COP_AXIS_COLUMNS))
+        rows_lead = can_wait(scene, COP_AXIS_COLUMNS);
+    CopAxis leader = rows_lead ? COP_AXIS_ROWS : COP_AXIS_COLUMNS,
+            follower = cop_axis_other(leader);
+    double target = cell_size(scene, leader) * factor, size = cell_size(scene, follower);
+    gboolean waits = can_wait(scene, follower);
+    cop_scene_zoom_axis(scene, leader, factor, centre);
+    if (!waits && target > size)
+        cop_scene_zoom_axis(scene, follower, MIN(target / size, factor), centre);
+}
+
+static void zoom_out(CopScene *scene, double factor, CopPoint centre)
+{
+    double sizes[COP_N_AXES];
+    for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
+        sizes[axis] = cop_scene_is_zoomed(scene, axis) ? cell_size(scene, axis) : 0;
+    double target = MAX(sizes[COP_AXIS_ROWS], sizes[COP_AXIS_COLUMNS]) * factor;
+    for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
+        if (sizes[axis] > target)
+            cop_scene_zoom_axis(scene, axis, target / sizes[axis], centre);
+}
+
 void cop_scene_zoom(CopScene *scene, double factor, CopPoint centre)
 {
-    double sizes[COP_N_AXES], thinnest = INFINITY, widest_zoomed = 0;
-    for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
-        sizes[axis] = cop_ruler_cell_size(&scene->layout.rulers[axis]);
-        thinnest = MIN(thinnest, sizes[axis]);
-        if (cop_scene_is_zoomed(scene, axis))
-            widest_zoomed = MAX(widest_zoomed, sizes[axis]);
-    }
-    for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
-        if (factor > 1)
-            cop_scene_zoom_axis(scene, axis, MAX(thinnest * factor / sizes[axis], 1), centre);
-        else if (cop_scene_is_zoomed(scene, axis))
-            cop_scene_zoom_axis(scene, axis, MIN(widest_zoomed * factor / sizes[axis], 1), centre);
-    }
+    if (factor > 1)
+        zoom_in(scene, factor, centre);
+    else
+        zoom_out(scene, factor, centre);
 }
 
 void cop_scene_show_all(CopScene *scene)

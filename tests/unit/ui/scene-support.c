@@ -54,8 +54,8 @@ CopResult *make_chain(gint64 leaves)
     g_autofree CopMerge *merges = g_new(CopMerge, leaves - 1);
     merges[0] = (CopMerge){0, 1, 1, 2};
     for (gint64 i = 1; i < leaves - 1; i++)
-        merges[i] = (CopMerge){(double)i + 1, (double)(leaves + i - 1), 2 * (double)i + 1,
-                               (double)i + 2};
+        merges[i] =
+            (CopMerge){(double)i + 1, (double)(leaves + i - 1), 2 * (double)i + 1, (double)i + 2};
     return make_result(make_random_matrix(leaves, 1), merges);
 }
 

@@ -15,8 +15,8 @@ static double lightness(CopColour colour)
     double luminance = 0;
     for (int channel = 0; channel < 3; channel++) {
         double value = cop_colour_channel(colour, channel);
-        luminance +=
-            weights[channel] * (value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+        luminance += weights[channel] *
+                     (value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
     }
     return 116 * cbrt(luminance) - 16;
 }
@@ -60,8 +60,7 @@ static void test_an_outlier_does_not_stretch_the_range(void)
 static void test_awkward_values_have_a_range(void)
 {
     const double pairs[][2] = {
-        {0, 0},      {7, 7},           {-7, -7}, {NAN, NAN}, {-DBL_MAX, DBL_MAX},
-        {0, 5e-324}, {1e15, 1e15 + 1},
+        {0, 0}, {7, 7}, {-7, -7}, {NAN, NAN}, {-DBL_MAX, DBL_MAX}, {0, 5e-324}, {1e15, 1e15 + 1},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
         CopScale scale = scale_of(pairs[i], 2);
@@ -93,10 +92,14 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/scene/colour/lightness-changes-evenly", test_lightness_changes_evenly);
-    g_test_add_func("/scene/colour/centred-data-diverge-from-zero", test_centred_data_diverge_from_zero);
-    g_test_add_func("/scene/colour/an-outlier-does-not-stretch-the-range", test_an_outlier_does_not_stretch_the_range);
+    g_test_add_func("/scene/colour/centred-data-diverge-from-zero",
+                    test_centred_data_diverge_from_zero);
+    g_test_add_func("/scene/colour/an-outlier-does-not-stretch-the-range",
+                    test_an_outlier_does_not_stretch_the_range);
     g_test_add_func("/scene/colour/awkward-values-have-a-range", test_awkward_values_have_a_range);
-    g_test_add_func("/scene/colour/a-track-sorts-its-categories", test_a_track_sorts_its_categories);
-    g_test_add_func("/scene/colour/values-that-never-repeat-are-no-track", test_values_that_never_repeat_are_no_track);
+    g_test_add_func("/scene/colour/a-track-sorts-its-categories",
+                    test_a_track_sorts_its_categories);
+    g_test_add_func("/scene/colour/values-that-never-repeat-are-no-track",
+                    test_values_that_never_repeat_are_no_track);
     return g_test_run();
 }

@@ -30,12 +30,14 @@ static void test_files_have_the_chosen_cut(void)
     g_assert_true(cop_export_has_output(run, "labels"));
     g_assert_false(cop_export_has_output(run, "column-labels"));
 
-    g_autofree char *labels_path = export_selected(session, cop_export_output, "labels", "l.csv", NULL);
+    g_autofree char *labels_path =
+        export_selected(session, cop_export_output, "labels", "l.csv", NULL);
     g_autofree char *labels = NULL;
     g_assert_true(g_file_get_contents(labels_path, &labels, NULL, NULL));
     g_assert_true(g_str_has_suffix(labels, "a,1\nb,1\nc,2\nd,3\n"));
 
-    g_autofree char *recipe_path = export_selected(session, cop_export_recipe, "recipe", "r.json", NULL);
+    g_autofree char *recipe_path =
+        export_selected(session, cop_export_recipe, "recipe", "r.json", NULL);
     g_autofree char *recipe = NULL;
     g_assert_true(g_file_get_contents(recipe_path, &recipe, NULL, NULL));
     g_autoptr(CopJob) job = cop_job_from_json(recipe, NULL);
@@ -64,7 +66,8 @@ static void test_a_reopened_result_is_never_prepared_twice(void)
 {
     g_autoptr(CopSession) session = open_text(POINTS);
     run_with(session, (const char *[]){"log2", "true", "linkage", "single", NULL});
-    g_autofree char *path = export_selected(session, cop_export_result_file, "result", "r.h5", NULL);
+    g_autofree char *path =
+        export_selected(session, cop_export_result_file, "result", "r.h5", NULL);
     g_autofree char *source = scratch_path("data.csv");
 
     cop_session_open(session, path);
@@ -85,6 +88,7 @@ int main(int argc, char **argv)
     init_session_tests(&argc, &argv);
     g_test_add_func("/session/export/files-have-the-chosen-cut", test_files_have_the_chosen_cut);
     g_test_add_func("/session/export/a-failure-leaves-no-file", test_a_failure_leaves_no_file);
-    g_test_add_func("/session/export/a-reopened-result-is-never-prepared-twice", test_a_reopened_result_is_never_prepared_twice);
+    g_test_add_func("/session/export/a-reopened-result-is-never-prepared-twice",
+                    test_a_reopened_result_is_never_prepared_twice);
     return g_test_run();
 }

@@ -82,8 +82,8 @@ static void test_png_shows_each_cell_in_its_colour(void)
             long y = lround(scale * cop_ruler_to_point(&scene->layout.rulers[0], row + 0.5));
             long x = lround(scale * cop_ruler_to_point(&scene->layout.rulers[1], column + 0.5));
             double value = values[2 * heatmap->axes[COP_AXIS_ROWS].order[row] + column];
-            g_assert_cmphex(pixels[y * cairo_image_surface_get_stride(image) / 4 + x] & 0xffffff, ==,
-                            heatmap->colours[cop_scale_shade(&heatmap->scale, value)]);
+            g_assert_cmphex(pixels[y * cairo_image_surface_get_stride(image) / 4 + x] & 0xffffff,
+                            ==, heatmap->colours[cop_scale_shade(&heatmap->scale, value)]);
         }
     }
     cairo_surface_destroy(image);
@@ -114,10 +114,13 @@ static void test_a_full_stream_is_an_error(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/scene/figure/only-known-extensions-are-accepted", test_only_known_extensions_are_accepted);
+    g_test_add_func("/scene/figure/only-known-extensions-are-accepted",
+                    test_only_known_extensions_are_accepted);
     g_test_add_func("/scene/figure/svg-keeps-names-as-text", test_svg_keeps_names_as_text);
-    g_test_add_func("/scene/figure/png-shows-each-cell-in-its-colour", test_png_shows_each_cell_in_its_colour);
-    g_test_add_func("/scene/figure/a-deep-chain-gives-small-files", test_a_deep_chain_gives_small_files);
+    g_test_add_func("/scene/figure/png-shows-each-cell-in-its-colour",
+                    test_png_shows_each_cell_in_its_colour);
+    g_test_add_func("/scene/figure/a-deep-chain-gives-small-files",
+                    test_a_deep_chain_gives_small_files);
     g_test_add_func("/scene/figure/a-full-stream-is-an-error", test_a_full_stream_is_an_error);
     return g_test_run();
 }

@@ -67,9 +67,12 @@ static void test_building_can_be_cancelled(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/scene/pyramid/a-small-matrix-has-a-shade-for-each-cell", test_a_small_matrix_has_a_shade_for_each_cell);
-    g_test_add_func("/scene/pyramid/millions-of-rows-cost-what-the-canvas-holds", test_millions_of_rows_cost_what_the_canvas_holds);
-    g_test_add_func("/scene/pyramid/coarse-levels-keep-the-mean-and-the-missing", test_coarse_levels_keep_the_mean_and_the_missing);
+    g_test_add_func("/scene/pyramid/a-small-matrix-has-a-shade-for-each-cell",
+                    test_a_small_matrix_has_a_shade_for_each_cell);
+    g_test_add_func("/scene/pyramid/millions-of-rows-cost-what-the-canvas-holds",
+                    test_millions_of_rows_cost_what_the_canvas_holds);
+    g_test_add_func("/scene/pyramid/coarse-levels-keep-the-mean-and-the-missing",
+                    test_coarse_levels_keep_the_mean_and_the_missing);
     g_test_add_func("/scene/pyramid/building-can-be-cancelled", test_building_can_be_cancelled);
     return g_test_run();
 }

@@ -21,7 +21,8 @@ static void test_zoom_opens_the_crowded_axis_first(void)
     CopPoint pointer = {300, 200};
     gint64 row = cop_scene_hit(scene, pointer).positions[COP_AXIS_ROWS];
     cop_scene_zoom(scene, 4, pointer);
-    g_assert_cmpfloat_with_epsilon(cop_span_length(scene->request.visible[COP_AXIS_ROWS]), 250, 1e-6);
+    g_assert_cmpfloat_with_epsilon(cop_span_length(scene->request.visible[COP_AXIS_ROWS]), 250,
+                                   1e-6);
     g_assert_false(cop_scene_is_zoomed(scene, COP_AXIS_COLUMNS));
     g_assert_cmpint(cop_scene_hit(scene, pointer).positions[COP_AXIS_ROWS], ==, row);
 
@@ -82,8 +83,8 @@ static void test_both_cut_lines_can_be_grabbed(void)
     g_autoptr(CopScene) scene = make_tall_scene();
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
         double along = cop_point_along(middle_of_cells(scene), axis);
-        CopHit hit =
-            cop_scene_hit(scene, cop_point_on_axis(axis, along, cop_scene_get_cut_line(scene, axis)));
+        CopHit hit = cop_scene_hit(
+            scene, cop_point_on_axis(axis, along, cop_scene_get_cut_line(scene, axis)));
         g_assert_cmpint(hit.kind, ==, COP_HIT_CUT_LINE);
         g_assert_cmpint(hit.axis, ==, axis);
     }
@@ -107,11 +108,15 @@ static void test_any_canvas_size_draws(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/scene/view/zoom-opens-the-crowded-axis-first", test_zoom_opens_the_crowded_axis_first);
+    g_test_add_func("/scene/view/zoom-opens-the-crowded-axis-first",
+                    test_zoom_opens_the_crowded_axis_first);
     g_test_add_func("/scene/view/panning-stops-at-the-edges", test_panning_stops_at_the_edges);
-    g_test_add_func("/scene/view/names-appear-when-there-is-room", test_names_appear_when_there_is_room);
-    g_test_add_func("/scene/view/a-hit-gives-the-cell-in-the-order-drawn", test_a_hit_gives_the_cell_in_the_order_drawn);
-    g_test_add_func("/scene/view/both-cut-lines-can-be-grabbed", test_both_cut_lines_can_be_grabbed);
+    g_test_add_func("/scene/view/names-appear-when-there-is-room",
+                    test_names_appear_when_there_is_room);
+    g_test_add_func("/scene/view/a-hit-gives-the-cell-in-the-order-drawn",
+                    test_a_hit_gives_the_cell_in_the_order_drawn);
+    g_test_add_func("/scene/view/both-cut-lines-can-be-grabbed",
+                    test_both_cut_lines_can_be_grabbed);
     g_test_add_func("/scene/view/any-canvas-size-draws", test_any_canvas_size_draws);
     return g_test_run();
 }

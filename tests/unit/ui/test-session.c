@@ -32,7 +32,8 @@ static void test_the_golub_recipe_parts_all_from_aml(void)
     CopResult *result = cop_entry_get_result(cop_session_get_selected(session));
     const gint64 *labels = cop_result_get_labels(result, COP_AXIS_COLUMNS);
     for (int column = 0; column < 38; column++) {
-        const char *name = cop_matrix_get_name(cop_result_get_matrix(result), COP_AXIS_COLUMNS, column);
+        const char *name =
+            cop_matrix_get_name(cop_result_get_matrix(result), COP_AXIS_COLUMNS, column);
         g_assert_cmpint(labels[column], ==, g_str_has_prefix(name, "ALL") ? 1 : 2);
     }
 }
@@ -161,15 +162,24 @@ static void test_recent_files_are_newest_first_and_exist(void)
 int main(int argc, char **argv)
 {
     init_session_tests(&argc, &argv);
-    g_test_add_func("/session/every-sample-runs-to-a-cut-tree", test_every_sample_runs_to_a_cut_tree);
-    g_test_add_func("/session/the-golub-recipe-parts-all-from-aml", test_the_golub_recipe_parts_all_from_aml);
-    g_test_add_func("/session/runs-take-turns-and-can-be-cancelled", test_runs_take_turns_and_can_be_cancelled);
-    g_test_add_func("/session/opening-or-closing-abandons-running-jobs", test_opening_or_closing_abandons_running_jobs);
+    g_test_add_func("/session/every-sample-runs-to-a-cut-tree",
+                    test_every_sample_runs_to_a_cut_tree);
+    g_test_add_func("/session/the-golub-recipe-parts-all-from-aml",
+                    test_the_golub_recipe_parts_all_from_aml);
+    g_test_add_func("/session/runs-take-turns-and-can-be-cancelled",
+                    test_runs_take_turns_and_can_be_cancelled);
+    g_test_add_func("/session/opening-or-closing-abandons-running-jobs",
+                    test_opening_or_closing_abandons_running_jobs);
     g_test_add_func("/session/constant-rows-can-be-dropped", test_constant_rows_can_be_dropped);
-    g_test_add_func("/session/a-refused-file-can-be-read-another-way", test_a_refused_file_can_be_read_another_way);
-    g_test_add_func("/session/the-draft-follows-the-selection-and-the-cut", test_the_draft_follows_the_selection_and_the_cut);
-    g_test_add_func("/session/parameters-that-do-not-apply-stay-out-of-the-job", test_parameters_that_do_not_apply_stay_out_of_the_job);
-    g_test_add_func("/session/defaults-follow-the-kind-of-data", test_defaults_follow_the_kind_of_data);
-    g_test_add_func("/session/recent-files-are-newest-first-and-exist", test_recent_files_are_newest_first_and_exist);
+    g_test_add_func("/session/a-refused-file-can-be-read-another-way",
+                    test_a_refused_file_can_be_read_another_way);
+    g_test_add_func("/session/the-draft-follows-the-selection-and-the-cut",
+                    test_the_draft_follows_the_selection_and_the_cut);
+    g_test_add_func("/session/parameters-that-do-not-apply-stay-out-of-the-job",
+                    test_parameters_that_do_not_apply_stay_out_of_the_job);
+    g_test_add_func("/session/defaults-follow-the-kind-of-data",
+                    test_defaults_follow_the_kind_of_data);
+    g_test_add_func("/session/recent-files-are-newest-first-and-exist",
+                    test_recent_files_are_newest_first_and_exist);
     return g_test_run();
 }

@@ -24,7 +24,8 @@ static gboolean has_bar(const CopScene *scene, double height, double from, doubl
 
 static void test_leaves_are_in_the_engines_order(void)
 {
-    g_autoptr(CopScene) scene = make_scene(cluster(make_random_matrix(300, 3), (const char *[]){NULL}));
+    g_autoptr(CopScene) scene =
+        make_scene(cluster(make_random_matrix(300, 3), (const char *[]){NULL}));
     CopTree tree;
     g_assert_true(cop_result_get_tree(scene->heatmap->result, ROWS, &tree));
     g_autofree gint64 *order = cop_tree_leaf_order(&tree, NULL);
@@ -78,7 +79,8 @@ static void test_merges_at_zero_draw(void)
 static void test_a_tree_of_only_zeros_draws(void)
 {
     const double points[] = {5, 5, 5};
-    g_autoptr(CopScene) scene = make_scene(cluster(make_matrix(3, 1, points, NULL), (const char *[]){NULL}));
+    g_autoptr(CopScene) scene =
+        make_scene(cluster(make_matrix(3, 1, points, NULL), (const char *[]){NULL}));
     g_assert_true(has_bar(scene, 0, 1.5, 2.5));
     g_assert_true(has_bar(scene, 0, 0.5, 2));
 }
@@ -136,13 +138,18 @@ static void test_zoomed_in_every_leaf_has_a_stem(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/scene/tree/leaves-are-in-the-engines-order", test_leaves_are_in_the_engines_order);
-    g_test_add_func("/scene/tree/every-cut-has-the-engines-labels", test_every_cut_has_the_engines_labels);
-    g_test_add_func("/scene/tree/moving-the-line-cuts-at-its-height", test_moving_the_line_cuts_at_its_height);
+    g_test_add_func("/scene/tree/leaves-are-in-the-engines-order",
+                    test_leaves_are_in_the_engines_order);
+    g_test_add_func("/scene/tree/every-cut-has-the-engines-labels",
+                    test_every_cut_has_the_engines_labels);
+    g_test_add_func("/scene/tree/moving-the-line-cuts-at-its-height",
+                    test_moving_the_line_cuts_at_its_height);
     g_test_add_func("/scene/tree/merges-at-zero-draw", test_merges_at_zero_draw);
     g_test_add_func("/scene/tree/a-tree-of-only-zeros-draws", test_a_tree_of_only_zeros_draws);
     g_test_add_func("/scene/tree/an-inversion-is-drawn", test_an_inversion_is_drawn);
-    g_test_add_func("/scene/tree/a-deep-chain-draws-in-few-lines", test_a_deep_chain_draws_in_few_lines);
-    g_test_add_func("/scene/tree/zoomed-in-every-leaf-has-a-stem", test_zoomed_in_every_leaf_has_a_stem);
+    g_test_add_func("/scene/tree/a-deep-chain-draws-in-few-lines",
+                    test_a_deep_chain_draws_in_few_lines);
+    g_test_add_func("/scene/tree/zoomed-in-every-leaf-has-a-stem",
+                    test_zoomed_in_every_leaf_has_a_stem);
     return g_test_run();
 }

@@ -27,7 +27,7 @@ static void test_an_outcome_gives_size_and_method(void)
 {
     g_autoptr(CopSession) session = open_text("a,b\n1,2\n3,NA\n5,9\n");
     CopEntry *run = run_with(session, (const char *[]){NULL});
-    assert_text(cop_describe_outcome(run), "3 rows × 2 columns, 1 missing · ward linkage · euclidean");
+    assert_text(cop_describe_outcome(run), "3 rows × 2 columns, 1 missing · ward, euclidean");
     assert_text(cop_describe_state(run), "3 × 2, by rows");
 }
 
@@ -35,7 +35,9 @@ int main(int argc, char **argv)
 {
     init_session_tests(&argc, &argv);
     g_test_add_func("/session/wording/counts-are-grouped", test_counts_are_grouped);
-    g_test_add_func("/session/wording/messages-name-fields-instead-of-flags", test_messages_name_fields_instead_of_flags);
-    g_test_add_func("/session/wording/an-outcome-gives-size-and-method", test_an_outcome_gives_size_and_method);
+    g_test_add_func("/session/wording/messages-name-fields-instead-of-flags",
+                    test_messages_name_fields_instead_of_flags);
+    g_test_add_func("/session/wording/an-outcome-gives-size-and-method",
+                    test_an_outcome_gives_size_and_method);
     return g_test_run();
 }

@@ -65,9 +65,12 @@ static void log_frame(CopCanvas *self, gint64 microseconds)
     graphene_point_t origin;
     if (!gtk_widget_compute_point(GTK_WIDGET(self), window, &GRAPHENE_POINT_INIT(0, 0), &origin))
         return;
+    CopPoint offset;
+    gtk_native_get_surface_transform(GTK_NATIVE(window), &offset.x, &offset.y);
+    offset = (CopPoint){offset.x + origin.x, offset.y + origin.y};
     g_autoptr(GString) text = g_string_new(NULL);
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
-        CopPoint offset = {origin.x, origin.y};
+
         const CopRuler *ruler = &scene->layout.rulers[axis];
         g_string_append_printf(text, "; %s first=%.0f count=%.0f from=%.0f to=%.0f",
                                axis == COP_AXIS_ROWS ? "rows" : "columns", ruler->positions.from,
