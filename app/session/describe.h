@@ -18,6 +18,6 @@ char *cop_describe_progress(CopEntry *entry);
 /* "3,051 rows × 38 columns · average, correlation", for an entry that is done. */
 char *cop_describe_outcome(CopEntry *entry);
 
-/* Returns an engine's message as a sentence, with the flags of `job`, which may be NULL, replaced
- * by their titles in a form. */
+/* Returns an engine's message as a sentence, in which the flags of `job`, which may be NULL, have
+ * their titles in a form, and its file has no folder. */
 char *cop_describe_message(const char *message, const CopJob *job);

@@ -1,5 +1,8 @@
 #include "ui/gtk/file-chooser.h"
 
+#define DIALOG_KEY "file-chooser"
+#define FOLDER_KEY "last-folder"
+
 typedef struct {
     CopPathFunc on_chosen;
     gpointer data;
@@ -13,14 +16,27 @@ static void free_request(gpointer data, GClosure *closure)
     g_free(request);
 }
 
+/* Where the last file was chosen, and at first the working directory. */
+static void set_first_folder(GtkFileChooser *chooser, GtkWindow *window)
+{
+    GFile *last = g_object_get_data(G_OBJECT(window), FOLDER_KEY);
+    g_autoptr(GFile) folder = last ? g_object_ref(last) : g_file_new_for_path(".");
+    gtk_file_chooser_set_current_folder(chooser, folder, NULL);
+}
+
 static void on_response(GtkNativeDialog *dialog, int response, Request *request)
 {
     g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT
                                 ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog))
                                 : NULL;
-    if (file && g_file_peek_path(file))
+    GObject *window = G_OBJECT(gtk_native_dialog_get_transient_for(dialog));
+    if (!window)
+        return;
+    if (file && g_file_peek_path(file)) {
+        g_object_set_data_full(window, FOLDER_KEY, g_file_get_parent(file), g_object_unref);
         request->on_chosen(g_file_peek_path(file), request->data);
-    g_object_set_data(G_OBJECT(gtk_native_dialog_get_transient_for(dialog)), "file-chooser", NULL);
+    }
+    g_object_set_data(window, DIALOG_KEY, NULL);
 }
 
 static void suggest_name(GtkFileChooser *chooser, const CopFileQuestion *question)
@@ -46,6 +62,7 @@ void cop_choose_file(GtkWidget *parent, const CopFileQuestion *question, CopPath
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
         question->title, window,
         question->stem ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    set_first_folder(GTK_FILE_CHOOSER(dialog), window);
     if (question->stem)
         suggest_name(GTK_FILE_CHOOSER(dialog), question);
 
@@ -53,7 +70,7 @@ void cop_choose_file(GtkWidget *parent, const CopFileQuestion *question, CopPath
     *request = (Request){on_chosen, data, free_data};
     g_signal_connect_data(dialog, "response", G_CALLBACK(on_response), request, free_request, 0);
     /* GTK does not own a native dialog, so the window does. */
-    g_object_set_data_full(G_OBJECT(window), "file-chooser", dialog, g_object_unref);
+    g_object_set_data_full(G_OBJECT(window), DIALOG_KEY, dialog, g_object_unref);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }

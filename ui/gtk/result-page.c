@@ -13,6 +13,7 @@ struct _CopResultPage {
     AdwBin parent_instance;
     GtkStack *stack;
     GtkLabel *caption, *warnings, *busy_label, *problem_title, *problem_message;
+    GtkImage *problem_icon;
     GtkWidget *warning_bar, *drop_button, *input_hint;
     CopHeatmapView *view;
     CopSession *session;
@@ -36,6 +37,8 @@ static void show_problem(CopResultPage *self, const char *title, const GError *e
     gboolean is_data = self->entry == cop_session_get_data(self->session);
     gboolean can_drop = !is_data && g_error_matches(error, COP_ERROR, COP_ERROR_CONSTANT_ROW);
     g_autofree char *message = error ? cop_describe_message(error->message, job) : NULL;
+    gtk_image_set_from_icon_name(self->problem_icon,
+                                 error ? "dialog-warning-symbolic" : "process-stop-symbolic");
     gtk_label_set_text(self->problem_title, title);
     gtk_label_set_text(self->problem_message, message ? message : "Nothing was changed.");
     gtk_widget_set_visible(self->input_hint,
@@ -195,6 +198,7 @@ static void cop_result_page_class_init(CopResultPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, caption);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, warnings);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, busy_label);
+    gtk_widget_class_bind_template_child(widget_class, CopResultPage, problem_icon);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, problem_title);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, problem_message);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, warning_bar);

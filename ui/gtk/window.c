@@ -15,7 +15,7 @@ struct _CopWindow {
     AdwApplicationWindow parent_instance;
     AdwToastOverlay *toasts;
     GtkStack *pages;
-    GtkMenuButton *export_button;
+    GtkMenuButton *export_button, *menu_button;
     CopTargetButton *target_button;
     CopSidebar *sidebar;
     CopResultPage *result_page;
@@ -96,13 +96,19 @@ static void add_actions(CopWindow *self)
 static void bind_parts(CopWindow *self)
 {
     GActionMap *actions = G_ACTION_MAP(self);
-    cop_target_button_bind(self->target_button, cop_session_get_run_draft(self->session));
+    cop_target_button_bind(self->target_button, cop_session_get_run_draft(self->session), actions);
     cop_sidebar_bind(self->sidebar, self->session, actions);
     cop_result_page_bind(self->result_page, self->session, actions);
     cop_inspector_bind(self->inspector, self->session, actions);
     cop_job_bar_bind(self->job_bar, self->session, actions);
     self->exporter = cop_exporter_new(self->session, actions, self->toasts);
     gtk_menu_button_set_menu_model(self->export_button, cop_exporter_get_menu(self->exporter));
+}
+
+/* The space beside an arrow is black where there is no compositor. */
+static void remove_arrow(GtkMenuButton *button)
+{
+    gtk_popover_set_has_arrow(gtk_menu_button_get_popover(button), FALSE);
 }
 
 static void accept_drops(CopWindow *self)
@@ -118,6 +124,8 @@ CopWindow *cop_window_new(GtkApplication *application)
     self->session = cop_session_new();
     add_actions(self);
     bind_parts(self);
+    remove_arrow(self->export_button);
+    remove_arrow(self->menu_button);
     accept_drops(self);
     g_signal_connect_object(self->session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);
@@ -154,6 +162,7 @@ static void cop_window_class_init(CopWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, CopWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, export_button);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, menu_button);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, target_button);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, sidebar);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, result_page);

@@ -7,6 +7,7 @@
 #define LEGEND_GAP 20
 #define MIN_LEGEND_WIDTH 64
 #define MAX_TEXT_WIDTH 150
+#define MAX_NAME_WIDTH 300
 #define MIN_NAMED_CELL 8.5
 #define MIN_CELLS_SIZE 16
 #define MEASURED_NAMES 400
@@ -19,7 +20,7 @@ static double measure_names(const CopHeatmap *heatmap, CopAxis axis)
         g_autofree char *name = cop_heatmap_dup_name(heatmap, axis, (i + 1) * length / count - 1);
         widest = fmax(widest, cop_text_measure(name, COP_LABEL_FONT));
     }
-    return MIN(ceil(widest) + 2, MAX_TEXT_WIDTH);
+    return MIN(ceil(widest) + 2, MAX_NAME_WIDTH);
 }
 
 CopTextWidths cop_layout_measure(const CopHeatmap *heatmap)
@@ -85,6 +86,18 @@ static gboolean names_fit(const CopLayoutRequest *request, CopAxis axis, double 
     return size / cop_span_length(request->visible[axis]) >= MIN_NAMED_CELL;
 }
 
+/* Sets how the columns' names lie under cells of this width, and returns the height they need. */
+static double arrange_column_names(CopLayout *layout, const CopLayoutRequest *request, double width,
+                                   double most)
+{
+    double widest = request->widths.names[COP_AXIS_COLUMNS];
+    double cell = width / cop_span_length(request->visible[COP_AXIS_COLUMNS]);
+    layout->has_level_names = cell >= widest + COP_LABEL_GAP;
+    if (layout->has_level_names)
+        return COP_STRIP_WIDTH;
+    return names_fit(request, COP_AXIS_COLUMNS, width) ? MIN(widest, most) : 0;
+}
+
 static void finish(CopLayout *layout, const CopLayoutRequest *request, CopRect cells,
                    const double names[COP_N_AXES])
 {
@@ -114,8 +127,7 @@ CopLayout cop_layout_fill(const CopLayoutRequest *request, double width, double 
     if (!names_fit(request, rows, height - y - room_after(request, columns, names[columns])))
         names[rows] = 0;
     double cells_width = floor(width - x - room_after(request, rows, names[rows]));
-    if (!names_fit(request, columns, cells_width))
-        names[columns] = 0;
+    names[columns] = arrange_column_names(&layout, request, cells_width, names[columns]);
     double cells_height = floor(height - y - room_after(request, columns, names[columns]));
 
     CopRect cells = {x, y, MAX(cells_width, MIN_CELLS_SIZE), MAX(cells_height, MIN_CELLS_SIZE)};
@@ -144,7 +156,7 @@ CopLayout cop_layout_natural(const CopLayoutRequest *request)
     };
     const double names[] = {
         names_fit(request, rows, cells.height) ? request->widths.names[rows] : 0,
-        names_fit(request, columns, cells.width) ? request->widths.names[columns] : 0,
+        arrange_column_names(&layout, request, cells.width, INFINITY),
     };
     layout.width = cells.x + cells.width + room_after(request, rows, names[rows]);
     layout.height = cells.y + cells.height + room_after(request, columns, names[columns]);

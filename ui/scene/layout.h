@@ -32,6 +32,7 @@ typedef struct {
     CopRuler rulers[COP_N_AXES];
     CopBands bands[COP_N_AXES];
     CopRect cells, legend;
+    gboolean has_level_names; /* the columns are wide enough for their names not to be turned */
 } CopLayout;
 
 typedef struct {

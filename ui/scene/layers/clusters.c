@@ -1,7 +1,7 @@
 /* The cut line, the strip of cluster colours and the gaps between clusters. */
 #include "ui/scene/layers/layers.h"
 
-#define MIN_PARTED_SIZE 6 /* gaps between smaller clusters would hide their cells */
+#define MIN_PARTED_SIZE 8 /* a gap would hide too much of a smaller cluster */
 #define HANDLE_FONT ((CopFont){10, TRUE})
 #define HANDLE_HEIGHT 16
 #define HANDLE_PADDING 7
@@ -48,10 +48,12 @@ void cop_draw_clusters(CopDisplayList *list, const CopScene *scene, CopAxis axis
             cop_ruler_to_points(ruler, (double)position, (double)next), ruler->points);
         cop_display_list_add_box(list, cop_rect_on_axis(axis, along, strip), 0, cluster->colour);
         add_label(list, cluster, axis, along, strip);
-        if (MIN(previous_size, cop_span_length(along)) >= MIN_PARTED_SIZE) {
-            CopRect gap = cop_rect_on_axis(axis, (CopSpan){along.from - 1, along.from + 1},
-                                           (CopSpan){strip.from, cells_end});
-            cop_display_list_add_box(list, gap, 0, list->theme.background);
+        if (previous_size > 0) {
+            CopSpan gap = {along.from - (previous_size >= MIN_PARTED_SIZE),
+                           along.from + (cop_span_length(along) >= MIN_PARTED_SIZE)};
+            cop_display_list_add_box(list,
+                                     cop_rect_on_axis(axis, gap, (CopSpan){strip.from, cells_end}),
+                                     0, list->theme.background);
         }
         previous_size = cop_span_length(along);
         position = next;

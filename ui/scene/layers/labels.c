@@ -64,15 +64,23 @@ void cop_draw_names(CopDisplayList *list, const CopScene *scene, CopAxis axis)
                           .align = axis == COP_AXIS_ROWS ? COP_ALIGN_START : COP_ALIGN_END,
                           .upright = axis == COP_AXIS_COLUMNS,
                           .max_width = cop_span_length(band)};
+    double across = band.from, needed = size;
+    if (axis == COP_AXIS_COLUMNS && scene->layout.has_level_names) {
+        style.align = COP_ALIGN_CENTRE;
+        style.upright = FALSE;
+        style.max_width = cop_ruler_cell_size(ruler);
+        across = cop_span_middle(band);
+        needed = scene->request.widths.names[axis];
+    }
     for (gint64 position = (gint64)ruler->positions.from; (double)position < ruler->positions.to;
          position++) {
         CopSpan cell = cop_span_intersect(
             cop_ruler_to_points(ruler, (double)position, (double)position + 1), ruler->points);
-        if (cop_span_length(cell) < size)
+        if (cop_span_length(cell) < needed)
             continue;
         g_autofree char *name = cop_heatmap_dup_name(scene->heatmap, axis, position);
         cop_display_list_add_text(list, name,
-                                  cop_point_on_axis(axis, cop_span_middle(cell), band.from), style);
+                                  cop_point_on_axis(axis, cop_span_middle(cell), across), style);
     }
 }
 

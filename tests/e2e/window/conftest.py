@@ -1,0 +1,64 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("desktop_driver")
+
+from desktop_driver import Desktop  # noqa: E402
+
+GTK_SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\n"
+
+
+@pytest.fixture
+def display():
+    """A server for each test, so that no key or button is left down for the next."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1300x740x24", "-nolisten", "tcp"]
+    with subprocess.Popen(
+        [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        try:
+            number = server.stdout.readline().strip()
+            assert number, "Xvfb did not start"
+            yield f":{number}"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def desktop_program():
+    return Path(os.environ["COPPICE_BIN"]) / "coppice-desktop"
+
+
+@pytest.fixture
+def launch(desktop_program, display, tmp_path, tmp_path_factory):
+    """Starts the window in tmp_path, with a home of its own and nothing of the user's desktop."""
+    home = tmp_path_factory.mktemp("home")
+    (home / ".config/gtk-4.0").mkdir(parents=True)
+    (home / ".config/gtk-4.0/settings.ini").write_text(GTK_SETTINGS)
+    base = {
+        "PATH": os.environ["PATH"],
+        "HOME": str(home),
+        "LANG": "C.UTF-8",
+        "DISPLAY": display,
+        "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+        "GSETTINGS_BACKEND": "memory",
+        "GTK_A11Y": "none",
+        "G_MESSAGES_DEBUG": "coppice",
+    }
+    started = []
+
+    def start(*arguments, **environment):
+        log_path = home / f"window-{len(started)}.log"
+        desktop = Desktop(desktop_program, arguments, base | environment, tmp_path, log_path)
+        started.append(desktop)
+        desktop.attach()
+        return desktop
+
+    yield start
+    for desktop in started:
+        desktop.stop()
+    for desktop in started:
+        print(desktop.log())
+        assert "CRITICAL" not in desktop.log()

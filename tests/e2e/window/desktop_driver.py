@@ -1,0 +1,189 @@
+"""Drives coppice-desktop with xdotool, and follows it through its debug log and its pixels."""
+
+import io
+import re
+import subprocess
+import time
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+PATIENCE_SECONDS = 60
+OUTSIDE_WINDOW = (1299, 739)
+
+
+def wait_for(condition, what):
+    """Returns the first true value of condition()."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+def share_that_differs(picture, other):
+    return (picture != other).any(axis=2).mean()
+
+
+@dataclass
+class Axis:
+    """What a frame shows along one axis. Places are in the window's pixels."""
+
+    first: int
+    count: int
+    start: int
+    end: int
+    clusters: int | None = None
+    line: int | None = None
+
+    @property
+    def middle(self):
+        return (self.start + self.end) // 2
+
+    def pixel(self, position):
+        return int(
+            self.start + (position + 0.5 - self.first) * (self.end - self.start) / self.count
+        )
+
+
+@dataclass
+class Frame:
+    renderer: str
+    rows: Axis
+    columns: Axis
+
+    @classmethod
+    def parse(cls, text):
+        head, *axes = text.split(";")
+        return cls(head.split()[0], *(Axis(*map(int, re.findall(r"=(-?\d+)", a))) for a in axes))
+
+    def cells(self, picture):
+        return picture[self.rows.start : self.rows.end, self.columns.start : self.columns.end]
+
+
+class Desktop:
+    def __init__(self, program, arguments, environment, folder, log_path):
+        self.environment = environment
+        self.log_path = log_path
+        with log_path.open("w") as log:
+            self.process = subprocess.Popen(
+                [program, *arguments], env=environment, cwd=folder, stdout=log, stderr=log
+            )
+        self.window = None
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        done = subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, timeout=PATIENCE_SECONDS
+        )
+        return done.stdout.strip()
+
+    def find_window(self, title):
+        return self.xdotool("search", "--onlyvisible", "--name", title).split("\n")[0]
+
+    def focus(self, window):
+        """There is no window manager to do it."""
+
+        def take_focus():
+            self.xdotool("windowfocus", window)
+            return self.xdotool("getwindowfocus", "-f") == window
+
+        wait_for(take_focus, "the focus")
+
+    def attach(self):
+        self.window = wait_for(lambda: self.logged("") and self.find_window("."), "the window")
+        self.focus(self.window)
+
+    def log(self):
+        text = self.log_path.read_text(errors="replace")
+        return text[: text.rfind("\n") + 1]
+
+    def logged(self, start):
+        """The rest of each debug message that has this start."""
+        log = self.log()
+        assert self.process.poll() is None, f"the window has gone:\n{log}"
+        return re.findall(rf"coppice-DEBUG: [\d:.]+: {re.escape(start)}(.*)", log)
+
+    def wait_for_message(self, start):
+        return wait_for(lambda: self.logged(start), repr(start))[-1]
+
+    def wait_for_frame(self, condition=lambda frame: True):
+        def latest():
+            frames = self.logged("frame: ")
+            frame = Frame.parse(frames[-1]) if frames else None
+            return frame if frame and condition(frame) else None
+
+        return wait_for(latest, "a frame")
+
+    def wait_for_tree(self):
+        """Waits until a clustered heatmap is on the screen and the window is at rest."""
+
+        def at_rest():
+            frame = self.wait_for_frame(lambda frame: frame.rows.clusters)
+            before = self.screenshot()
+            # A frame is logged before it reaches the screen, where all else is grey.
+            is_still = np.array_equal(before, self.screenshot())
+            is_drawn = (np.ptp(frame.cells(before), axis=2) > 20).mean() > 0.3
+            return frame if is_still and is_drawn and frame == self.wait_for_frame() else None
+
+        return wait_for(at_rest, "the heatmap to settle")
+
+    def wait_for_new_cells(self, frame, before):
+        """Returns the cells on the screen once most differ from `before`, and they are still."""
+
+        def changed():
+            cells = frame.cells(self.screenshot())
+            is_still = np.array_equal(cells, frame.cells(self.screenshot()))
+            return [cells] if is_still and share_that_differs(cells, before) > 0.5 else None
+
+        return wait_for(changed, "the picture to change")[0]
+
+    def screenshot(self):
+        command = ["import", "-silent", "-window", "root", "-depth", "8", "ppm:-"]
+        done = subprocess.run(command, env=self.environment, capture_output=True, check=True)
+        return np.asarray(Image.open(io.BytesIO(done.stdout)).convert("RGB"))
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+
+    def point(self, x, y):
+        self.xdotool("mousemove", x, y)
+
+    def hold(self, start, end):
+        """Drags, and keeps the button down."""
+        self.xdotool("mousemove", *start, "mousedown", 1, "mousemove", *end)
+
+    def release(self):
+        self.xdotool("mouseup", 1)
+
+    def choose_file(self, shortcut, title, path):
+        """Answers the file dialog that the shortcut opens."""
+        self.point(*OUTSIDE_WINDOW)  # where a key that comes too late does no harm
+        self.press(shortcut)
+        dialog = wait_for(lambda: self.find_window(title), title)
+        self.focus(dialog)
+        self.press("ctrl+l" if title.startswith("^Open") else "ctrl+a")
+        self.xdotool("type", "--delay", 2, path)
+
+        def accept():
+            # The dialog ignores Enter until it has loaded the folder.
+            self.xdotool("key", "Return")
+            return not self.find_window(title)
+
+        wait_for(accept, "the dialog to close")
+        self.focus(self.window)
+
+    def export(self, shortcut, name):
+        done = len(self.logged("export: "))
+        self.choose_file(shortcut, "^Save ", name)
+        path = wait_for(lambda: self.logged("export: ")[done:], "the file")[0]
+        assert path.endswith(f"/{name}")
+
+    def quit(self):
+        self.press("ctrl+q")
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
