@@ -31,6 +31,9 @@ typedef struct {
     gint32 *id_of_slot, *slot_of;
 } CopBallTree;
 
+/* A ball's group when its sites are of several. */
+#define COP_MIXED_GROUPS (-1)
+
 #define COP_BALL_MOST_CELL 2048
 
 static inline double *cop_ball_centre(const CopBallTree *tree, gint32 ball)

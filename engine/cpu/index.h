@@ -72,9 +72,6 @@ static inline gboolean cop_terms_admit(double squared, CopSiteTerms a, CopSiteTe
     return cop_terms_numerator(squared, a, b) < limit * cop_terms_mean_lightness(a, b);
 }
 
-/* A node's group when its sites are of several. */
-#define COP_MIXED_GROUPS (-1)
-
 CopIndex *cop_kd_tree_new(const CopSites *sites, CopContext *context, GError **error);
 CopIndex *cop_ball_tree_new(const CopSites *sites, CopContext *context, GError **error);
 CopIndex *cop_flat_index_new(const CopSites *sites, CopContext *context, GError **error);

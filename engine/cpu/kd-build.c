@@ -127,7 +127,6 @@ static void fill_slot(const CopKdTree *tree, CopKdSlot *slot, gint32 id)
     for (int k = 0; k < tree->dimensions; k++)
         slot->point[k] = point[k];
     slot->id = id;
-    slot->group = cop_sites_group(tree->base.sites, id);
 }
 
 static void build_node(const Builder *builder, gint32 number, gint32 parent, gint32 first,
@@ -136,7 +135,7 @@ static void build_node(const Builder *builder, gint32 number, gint32 parent, gin
     CopKdTree *tree = builder->tree;
     int dimensions = tree->dimensions;
     CopKdNode *node = cop_kd_node(tree, number, dimensions);
-    *node = (CopKdNode){parent, 0, first, count, COP_MIXED_GROUPS, {INFINITY, 0}};
+    *node = (CopKdNode){parent, 0, first, count, -1, {INFINITY, 0}};
     for (int k = 0; k < dimensions; k++) {
         node->box[k] = INFINITY;
         node->box[dimensions + k] = -INFINITY;
@@ -192,28 +191,37 @@ static void update_site(CopIndex *index, gint32 id)
         node = cop_kd_node(tree, node->parent, dimensions);
 }
 
+static gint32 find_witness(const CopKdTree *tree, const CopKdNode *leaf)
+{
+    gint32 witness = leaf->count > 0 ? cop_kd_slot(tree, leaf->first, tree->dimensions)->id : -1;
+    const gint32 *groups = tree->base.sites->groups;
+    for (gint32 i = 1; i < leaf->count; i++)
+        if (groups[cop_kd_slot(tree, leaf->first + i, tree->dimensions)->id] != groups[witness])
+            return -1;
+    return witness;
+}
+
 static gint32 regroup_node(const CopKdTree *tree, gint32 number)
 {
     CopKdNode *node = cop_kd_node(tree, number, tree->dimensions);
-    gint32 group = COP_MIXED_GROUPS, other = COP_MIXED_GROUPS;
-    if (node->left == 0) {
-        for (gint32 i = 0; i < node->count; i++) {
-            CopKdSlot *slot = cop_kd_slot(tree, node->first + i, tree->dimensions);
-            slot->group = cop_sites_group(tree->base.sites, slot->id);
-            group = i == 0 || group == slot->group ? slot->group : COP_MIXED_GROUPS;
-        }
-        return node->group = group;
-    }
+    if (node->witness >= 0)
+        return node->witness;
+    if (node->left == 0)
+        return node->witness = find_witness(tree, node);
+
+    gint32 first = -1, second = -1;
     if (node->count >= SITES_WORTH_A_TASK) {
-#pragma omp task shared(other)
-        other = regroup_node(tree, node->left);
-        group = regroup_node(tree, node->left + 1);
+#pragma omp task shared(first)
+        first = regroup_node(tree, node->left);
+        second = regroup_node(tree, node->left + 1);
 #pragma omp taskwait
     } else {
-        other = regroup_node(tree, node->left);
-        group = regroup_node(tree, node->left + 1);
+        first = regroup_node(tree, node->left);
+        second = regroup_node(tree, node->left + 1);
     }
-    return node->group = group == other ? group : COP_MIXED_GROUPS;
+    const gint32 *groups = tree->base.sites->groups;
+    return node->witness =
+               first >= 0 && second >= 0 && groups[first] == groups[second] ? first : -1;
 }
 
 static void regroup(CopIndex *index)

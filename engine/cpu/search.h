@@ -16,7 +16,7 @@ typedef struct {
     gint32 name, id;
 } CopRanked;
 
-typedef struct {
+typedef struct CopSearch {
     double limit;
     gint32 query;
     int slots;

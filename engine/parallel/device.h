@@ -27,7 +27,7 @@ struct CopIndex {
     /* Notes that a site moved, changed its term or is gone. Euclidean measures only. */
     void (*update)(CopIndex *index, gint32 id);
 
-    /* Notes that the groups changed. */
+    /* Notes that some groups have joined. */
     void (*regroup)(CopIndex *index);
 
     void (*free)(CopIndex *index);

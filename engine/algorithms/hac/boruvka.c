@@ -28,6 +28,7 @@ typedef struct {
     gint32 component_count;
     gint32 largest; /* needs no edge of its own: the others' edges halve the count as well */
     gint32 *hopeful, *wave;
+    double *floors; /* by point: no edge out of it is shorter. Far smaller than the lists. */
     double *caps;
     double reach; /* a scan looks this many times past the least edge, for later rounds to use */
 } Forest;
@@ -43,9 +44,12 @@ static double least_known(const Forest *forest, gint32 id)
     return cop_bits_double(__atomic_load_n(&component->value_bits, __ATOMIC_RELAXED));
 }
 
+/* Takes note of a point's list, once that is settled. */
 static void offer_edge(Forest *forest, gint32 id)
 {
     const CopShortlist *list = list_of(forest, id);
+    forest->floors[id] =
+        list->nearest != NONE ? list->value : list->bound * COP_BOUND_MARGIN * COP_BOUND_MARGIN;
     if (list->nearest == NONE)
         return;
     guint64 *least = &forest->components[forest->groups[id]].value_bits;
@@ -75,10 +79,7 @@ static void drop_inner_candidates(Forest *forest, gint32 id)
 /* Whether the point may have its component's least edge, be that known or not. */
 static gboolean is_hopeful(const Forest *forest, gint32 id)
 {
-    const CopShortlist *list = list_of(forest, id);
-    double floor =
-        list->nearest != NONE ? list->value : list->bound * COP_BOUND_MARGIN * COP_BOUND_MARGIN;
-    return floor <= least_known(forest, id);
+    return forest->floors[id] <= least_known(forest, id);
 }
 
 /* Returns how many points are hopeful. */
@@ -90,16 +91,15 @@ static gint32 consult_lists(Forest *forest)
     {
 #pragma omp for schedule(dynamic, 4096)
         for (gint32 id = 0; id < count; id++) {
-            marks[id] = forest->groups[id] != forest->largest;
+            marks[id] = forest->groups[id] != forest->largest && is_hopeful(forest, id);
             if (marks[id]) {
                 drop_inner_candidates(forest, id);
                 offer_edge(forest, id);
-                marks[id] = is_hopeful(forest, id);
             }
         }
 #pragma omp for schedule(dynamic, 4096)
         for (gint32 id = 0; id < count; id++)
-            marks[id] = marks[id] && is_hopeful(forest, id);
+            marks[id] &= is_hopeful(forest, id);
     }
     gint32 hopeful = 0;
     for (gint32 id = 0; id < count; id++) {
@@ -225,10 +225,11 @@ gboolean cop_hac_boruvka(CopHacProblem *problem, GError **error)
         .sizes = cop_new(gint32, count, error),
         .hopeful = cop_new(gint32, count, error),
         .wave = cop_new(gint32, count, error),
+        .floors = cop_new(double, count, error),
         .caps = cop_new(double, count, error),
     };
     if (!forest.groups || !forest.components || !forest.sizes || !forest.hopeful || !forest.wave ||
-        !forest.caps ||
+        !forest.caps || !forest.floors ||
         !cop_sites_init(&forest.sites, points, problem->names, context->device->arithmetic,
                         error) ||
         !cop_shortlists_init(&forest.lists, count,

@@ -9,6 +9,7 @@
 #define ROW_CHUNK 32
 #define ENTRIES_WORTH_THREADS 4096
 #define PREFETCH_ROWS 8
+#define PREFETCH_PAIRS 24
 
 typedef struct {
     CopIndex index;
@@ -18,6 +19,7 @@ typedef struct {
     double *old_sizes;            /* before this batch */
     gint32 *living, living_count; /* ascending */
     gint32 *holder;               /* by id: the cluster that it is part of after this batch */
+    gint32 *kept, *merging, merging_count; /* ascending: of this batch, the kept ones and all */
     gint32 *queries;
 } Sweeper;
 
@@ -36,13 +38,13 @@ static int compare_pairs(const void *a, const void *b)
     return ((const CopPair *)a)->kept - ((const CopPair *)b)->kept;
 }
 
-/* The place of the first pair that keeps `id` or a later cluster. */
-static gint32 first_pair_from(const CopPair *pairs, gint32 count, gint32 id)
+/* The place of the first of the ascending `ids` that is at least `id`. */
+static gint32 first_from(const gint32 *ids, gint32 count, gint32 id)
 {
     gint32 low = 0;
     while (low < count) {
         gint32 middle = (low + count) / 2;
-        if (pairs[middle].kept < id)
+        if (ids[middle] < id)
             low = middle + 1;
         else
             count = middle;
@@ -50,32 +52,89 @@ static gint32 first_pair_from(const CopPair *pairs, gint32 count, gint32 id)
     return low;
 }
 
-/* Makes the kept row that of the pair, against the later clusters as they were before the batch.
- * It reads only entries of clusters that are going, which no thread writes: their own pair's row
- * skips the columns of pairs that start before it. */
-static void merge_rows(const Sweeper *self, const CopPair *pair, gint32 place)
+/* A merge changes the kept row and column. Those entries are shared out among the rows' threads so
+ * that each has one writer, and what it reads of other rows is about gone clusters, which nobody
+ * writes. First come the pair's own two rows, with the columns of pairs that start later. */
+static void merge_rows(const Sweeper *self, const CopPair *pair)
 {
     const CopTriangle *triangle = self->triangle;
+    CopLinkage linkage = self->problem->linkage;
     double *values = triangle->values;
     gint64 row = cop_triangle_row(triangle, pair->kept);
-    for (gint32 i = place + 1; i < self->living_count; i++) {
+    gint64 gone_row = cop_triangle_row(triangle, pair->gone);
+
+    const gint32 *merging = self->merging;
+    gint32 first = first_from(merging, self->merging_count, pair->kept + 1);
+    gint32 end = first_from(merging, self->merging_count, pair->gone);
+    for (gint32 i = first; i < end; i++) {
+        __builtin_prefetch(
+            cop_triangle_at(triangle, merging[MIN(i + PREFETCH_ROWS, end - 1)], pair->gone));
+        gint32 other = merging[i];
+        if (self->holder[other] > pair->kept)
+            values[row + other] = cop_linkage_update(
+                linkage, pair, values[row + other],
+                values[cop_triangle_row(triangle, other) + pair->gone], self->old_sizes[other]);
+    }
+    for (gint32 i = first_from(self->living, self->living_count, pair->gone + 1);
+         i < self->living_count; i++) {
         gint32 other = self->living[i];
-        if (self->holder[other] <= pair->kept)
-            continue;
-        values[row + other] = cop_linkage_update(self->problem->linkage, pair, values[row + other],
-                                                 *cop_triangle_at(triangle, pair->gone, other),
-                                                 self->old_sizes[other]);
+        if (self->holder[other] > pair->kept)
+            values[row + other] =
+                cop_linkage_update(linkage, pair, values[row + other], values[gone_row + other],
+                                   self->old_sizes[other]);
     }
 }
 
+/* Any row then merges the columns of the pairs that start after it. */
 static void merge_columns(const Sweeper *self, gint32 id, const CopPair *pairs, gint32 count)
 {
     double *values = self->triangle->values, size = self->sizes[id];
     gint64 row = cop_triangle_row(self->triangle, id);
     CopLinkage linkage = self->problem->linkage;
-    for (const CopPair *pair = pairs; pair < pairs + count; pair++)
+    for (gint32 i = 0; i < count; i++) {
+        const CopPair *pair = &pairs[i], *ahead = &pairs[MIN(i + PREFETCH_PAIRS, count - 1)];
+        __builtin_prefetch(&values[row + ahead->kept]);
+        __builtin_prefetch(&values[row + ahead->gone]);
         values[row + pair->kept] = cop_linkage_update(linkage, pair, values[row + pair->kept],
                                                       values[row + pair->gone], size);
+    }
+}
+
+/* And a row that does not merge, and lies between a pair's two, hands its entry to the kept one. */
+static void hand_over(const Sweeper *self, const gint32 *ids, int id_count, const CopPair *pairs,
+                      gint32 count)
+{
+    const CopTriangle *triangle = self->triangle;
+    double *values = triangle->values;
+    gint64 rows[ROW_CHUNK];
+    for (int i = 0; i < id_count; i++)
+        rows[i] = cop_triangle_row(triangle, ids[i]);
+    for (const CopPair *pair = pairs; pair < pairs + count; pair++) {
+        gint64 kept_row = cop_triangle_row(triangle, pair->kept);
+        for (int i = 0; i < id_count && ids[i] < pair->gone; i++)
+            if (ids[i] > pair->kept)
+                values[kept_row + ids[i]] =
+                    cop_linkage_update(self->problem->linkage, pair, values[kept_row + ids[i]],
+                                       values[rows[i] + pair->gone], self->sizes[ids[i]]);
+    }
+}
+
+static void merge_chunk(const Sweeper *self, gint32 place, const CopPair *pairs, gint32 count)
+{
+    gint32 bystanders[ROW_CHUNK], first = 0;
+    int bystander_count = 0;
+    for (gint32 end = MIN(place + ROW_CHUNK, self->living_count); place < end; place++) {
+        gint32 id = self->living[place];
+        if (self->holder[id] != id)
+            continue;
+        first = first_from(self->kept, count, id);
+        if (first < count && pairs[first].kept == id)
+            merge_rows(self, &pairs[first++]);
+        else
+            bystanders[bystander_count++] = id;
+        merge_columns(self, id, pairs + first, count - first);
+    }
+    hand_over(self, bystanders, bystander_count, pairs, first);
 }
 
 static void merge_batch(void *data, CopPair *pairs, gint32 count)
@@ -83,22 +142,18 @@ static void merge_batch(void *data, CopPair *pairs, gint32 count)
     Sweeper *self = data;
     CopContext *context = self->problem->context;
     qsort(pairs, (gsize)count, sizeof *pairs, compare_pairs);
-    for (gint32 i = 0; i < count; i++)
-        self->holder[pairs[i].gone] = pairs[i].kept;
+    self->merging_count = 2 * count;
+    for (gint32 i = 0; i < count; i++) {
+        self->holder[pairs[i].gone] = self->kept[i] = self->merging[i] = pairs[i].kept;
+        self->merging[count + i] = pairs[i].gone;
+    }
+    qsort(self->merging, (gsize)self->merging_count, sizeof *self->merging, compare_ids);
 
     gboolean threaded = (gint64)count * self->living_count >= ENTRIES_WORTH_THREADS;
-#pragma omp parallel for schedule(dynamic, ROW_CHUNK) num_threads(context->threads) if (threaded)
-    for (gint32 place = 0; place < self->living_count; place++) {
-        gint32 id = self->living[place], first = first_pair_from(pairs, count, id);
-        if (first == count || self->holder[id] != id)
-            continue;
-        if (pairs[first].kept == id) {
-            if (cop_context_is_cancelled(context))
-                continue;
-            merge_rows(self, &pairs[first++], place);
-        }
-        merge_columns(self, id, pairs + first, count - first);
-    }
+#pragma omp parallel for schedule(dynamic) num_threads(context->threads) if (threaded)
+    for (gint32 place = 0; place < self->living_count; place += ROW_CHUNK)
+        if (!cop_context_is_cancelled(context))
+            merge_chunk(self, place, pairs, count);
 
     gint32 kept = 0;
     for (gint32 place = 0; place < self->living_count; place++) {
@@ -183,7 +238,7 @@ gboolean cop_hac_finish_triangle(CopHacProblem *problem, CopTriangle *triangle, 
 {
     const double scanned_share = COP_HAC_FILLED_SHARE + 0.1;
     gint32 count = triangle->count;
-    g_autofree gint32 *ids = cop_alloc(count, 3 * sizeof(gint32), error);
+    g_autofree gint32 *ids = cop_alloc(count, 5 * sizeof(gint32), error);
     g_autofree double *old_sizes = cop_new(double, count, error);
     g_auto(CopShortlists) lists = {0};
     if (ids == NULL || old_sizes == NULL ||
@@ -199,6 +254,8 @@ gboolean cop_hac_finish_triangle(CopHacProblem *problem, CopTriangle *triangle, 
         .living_count = count,
         .holder = ids + count,
         .queries = ids + 2 * (gint64)count,
+        .kept = ids + 3 * (gint64)count,
+        .merging = ids + 4 * (gint64)count,
     };
     for (gint32 id = 0; id < count; id++) {
         self.living[id] = self.holder[id] = id;

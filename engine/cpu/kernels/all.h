@@ -4,9 +4,11 @@
 #include "cpu/kernels/filter.h"
 #include "cpu/kernels/gap.h"
 #include "cpu/kernels/tile.h"
+#include "cpu/kernels/walk.h"
 
 const CopKernels KERNELS = {
     .arithmetic = {squared_gap, distance},
+    .walk = walk,
     .encode = encode,
     .filter = filter,
     .tile = tile,

@@ -26,6 +26,11 @@ ALWAYS_INLINE Doubles larger(Doubles a, Doubles b)
     return _mm512_max_pd(a, b);
 }
 
+ALWAYS_INLINE Doubles smaller(Doubles a, Doubles b)
+{
+    return _mm512_min_pd(a, b);
+}
+
 ALWAYS_INLINE Doubles square_root(Doubles value)
 {
     return _mm512_sqrt_pd(value);

@@ -42,8 +42,14 @@ static inline gsize cop_filter_panel_size(gint64 pairs)
 #define COP_TILE_LANES 8
 #define COP_TILE_ROWS 4
 
+typedef struct CopKdTree CopKdTree;
+typedef struct CopSearch CopSearch;
+
 typedef struct {
     CopArithmetic arithmetic;
+
+    /* The first pass of some searches in a k-d tree, with one to a lane. */
+    void (*walk)(const CopKdTree *tree, CopSearch *const *searches, int count);
 
     /* Writes round((point - centre) scale), which must fit 16 bits, two to a code. */
     void (*encode)(const double *point, const double *centre, double scale, gint64 dimensions,

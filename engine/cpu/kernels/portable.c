@@ -34,6 +34,11 @@ ALWAYS_INLINE Doubles larger(Doubles a, Doubles b)
     return choose((DoubleBits)(a > b), a, b);
 }
 
+ALWAYS_INLINE Doubles smaller(Doubles a, Doubles b)
+{
+    return choose((DoubleBits)(a < b), a, b);
+}
+
 ALWAYS_INLINE Doubles square_root(Doubles value)
 {
     return (Doubles){sqrt(value[0]), sqrt(value[1])};

@@ -62,4 +62,7 @@ ALWAYS_INLINE guint lane_bits(Ints mask);
 /* a > b ? a : b, so `b` if either is NaN. */
 ALWAYS_INLINE Doubles larger(Doubles a, Doubles b);
 
+/* a < b ? a : b */
+ALWAYS_INLINE Doubles smaller(Doubles a, Doubles b);
+
 ALWAYS_INLINE Doubles square_root(Doubles value);
