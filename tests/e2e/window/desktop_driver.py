@@ -92,6 +92,7 @@ class Desktop:
         wait_for(take_focus, "the focus")
 
     def attach(self):
+        self.point(*OUTSIDE_WINDOW)
         self.window = wait_for(lambda: self.logged("") and self.find_window("."), "the window")
         self.focus(self.window)
 
