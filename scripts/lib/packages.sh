@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
 PYTHON_PACKAGES=(python3 python3-venv ca-certificates)
 TEST_PACKAGES=(
     binutils clang-format clang-tidy libomp-14-dev libsimde-dev shellcheck
-    dbus imagemagick poppler-utils time tmux xauth xdotool xvfb
+    imagemagick time tmux xauth xdotool xvfb
 )
 BENCH_PACKAGES=(time)
 
