@@ -138,16 +138,21 @@ void cop_session_read_again(CopSession *self)
     start_reading(self, self->sample ? self->sample->title : name);
 }
 
-void cop_session_close(CopSession *self)
+static void abandon_all(CopSession *self)
 {
     for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->runs)); i++) {
         g_autoptr(CopEntry) run = g_list_model_get_item(G_LIST_MODEL(self->runs), i);
         abandon(self, run);
     }
-    g_autoptr(CopEntry) data = g_steal_pointer(&self->data);
-    if (data)
-        abandon(self, data);
+    if (self->data)
+        abandon(self, self->data);
+    g_clear_object(&self->data);
     self->selected = NULL;
+}
+
+void cop_session_close(CopSession *self)
+{
+    abandon_all(self);
     self->sample = NULL;
     self->has_settings = FALSE;
     g_list_store_remove_all(self->runs);
@@ -296,20 +301,19 @@ CopSession *cop_session_new(void)
     return g_object_new(COP_TYPE_SESSION, NULL);
 }
 
-static void cop_session_dispose(GObject *object)
+static void cop_session_finalize(GObject *object)
 {
     CopSession *self = COP_SESSION(object);
-    if (self->runs)
-        cop_session_close(self);
-    g_clear_object(&self->runs);
-    g_clear_object(&self->input_draft);
-    g_clear_object(&self->run_draft);
-    G_OBJECT_CLASS(cop_session_parent_class)->dispose(object);
+    abandon_all(self);
+    g_object_unref(self->runs);
+    g_object_unref(self->input_draft);
+    g_object_unref(self->run_draft);
+    G_OBJECT_CLASS(cop_session_parent_class)->finalize(object);
 }
 
 static void cop_session_class_init(CopSessionClass *class)
 {
-    G_OBJECT_CLASS(class)->dispose = cop_session_dispose;
+    G_OBJECT_CLASS(class)->finalize = cop_session_finalize;
     signals[CHANGED] = g_signal_new("changed", COP_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                     NULL, G_TYPE_NONE, 0);
     signals[PROGRESS] = g_signal_new("progress", COP_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,

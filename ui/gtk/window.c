@@ -137,21 +137,27 @@ CopSession *cop_window_get_session(CopWindow *self)
     return self->session;
 }
 
+/* Jobs stop as the window closes, while its parts still stand; disposal may come much later. */
+static void cop_window_unrealize(GtkWidget *widget)
+{
+    cop_session_close(COP_WINDOW(widget)->session);
+    GTK_WIDGET_CLASS(cop_window_parent_class)->unrealize(widget);
+}
+
 static void cop_window_dispose(GObject *object)
 {
     CopWindow *self = COP_WINDOW(object);
-    /* First, while the parts still stand: after this the session tells them nothing more. */
-    if (self->session)
-        cop_session_close(self->session);
+
+    G_OBJECT_CLASS(cop_window_parent_class)->dispose(object);
     g_clear_object(&self->exporter);
     g_clear_object(&self->session);
-    G_OBJECT_CLASS(cop_window_parent_class)->dispose(object);
 }
 
 static void cop_window_class_init(CopWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cop_window_dispose;
+    widget_class->unrealize = cop_window_unrealize;
     g_type_ensure(COP_TYPE_INSPECTOR);
     g_type_ensure(COP_TYPE_JOB_BAR);
     g_type_ensure(COP_TYPE_RESULT_PAGE);
