@@ -118,8 +118,8 @@ static void search_children(const CopBallTree *tree, const CopBall *parent, cons
             if (query->home == number || query->group == ball->group)
                 continue;
             double squared = cop_ball_squared_distance(tree, query->point, number);
-            admitted[staying] = (Visitor){query, squared};
-            staying += least_useful_radius(query, ball, squared) <= ball->radius;
+            if (least_useful_radius(query, ball, squared) <= ball->radius)
+                admitted[staying++] = (Visitor){query, squared};
         }
         if (staying > 0 && ball->left != 0)
             search_children(tree, ball, admitted, staying, codes);

@@ -167,7 +167,9 @@ static void merge_pairs(Rounds *rounds)
     rounds->space->merge(rounds->space->self, rounds->pairs, count);
     rounds->pair_count = 0;
 
-    gint64 turns = rounds->space->scan != NULL ? (gint64)TURNS_PER_MERGE * count : G_MAXINT64;
+    /* While merges come one at a time, most turns would be wasted, so they get just one. */
+    gint64 turns =
+        rounds->space->scan != NULL ? (gint64)TURNS_PER_MERGE * (count - 1) + 1 : G_MAXINT64;
     for (; turns > 0 && rounds->queue_count > 0; rounds->queue_count--) {
         gint32 id = rounds->queue[rounds->queue_start];
         rounds->queue_start = (rounds->queue_start + 1) % rounds->all.count;

@@ -12,7 +12,8 @@ typedef struct {
     gint64 dimensions;
 } Block;
 
-#define EACH_ROW(r) UNROLLED for (int r = 0; (r) < block.row_count; (r)++)
+/* Loops over the rows of `block` with the index `r`. */
+#define EACH_ROW(block) UNROLLED for (int r = 0; r < (block).row_count; r++)
 
 ALWAYS_INLINE Doubles column_of_others(Block block, gint64 k)
 {
@@ -29,12 +30,11 @@ ALWAYS_INLINE DoubleBits is_number(Doubles value)
 ALWAYS_INLINE void reduce_differences(Block block, CopMeasureKind kind, gboolean has_missing,
                                       Doubles *totals, Doubles *shared)
 {
-    EACH_ROW(r)
-    totals[r] = shared[r] = all_doubles(0);
+    EACH_ROW (block)
+        totals[r] = shared[r] = all_doubles(0);
     for (gint64 k = 0; k < block.dimensions; k++) {
         Doubles others = column_of_others(block, k);
-        EACH_ROW(r)
-        {
+        EACH_ROW (block) {
             Doubles step = block.rows[r][k] - others;
             if (has_missing) {
                 shared[r] += where(is_number(step), all_doubles(1));
@@ -53,8 +53,7 @@ ALWAYS_INLINE void measure_differences(Block block, CopMeasureKind kind, gboolea
 {
     Doubles shared[COP_TILE_ROWS];
     reduce_differences(block, kind, has_missing, out, shared);
-    EACH_ROW(r)
-    {
+    EACH_ROW (block) {
         /* With nothing shared, either quotient makes the value NaN. */
         if (has_missing)
             out[r] *= (kind == COP_MEASURE_CHEBYSHEV ? shared[r]
@@ -68,11 +67,11 @@ ALWAYS_INLINE void measure_differences(Block block, CopMeasureKind kind, gboolea
 ALWAYS_INLINE void raise_to_whole_power(Block block, Doubles *values, int p)
 {
     Doubles bases[COP_TILE_ROWS];
-    EACH_ROW(r)
-    bases[r] = values[r];
+    EACH_ROW (block)
+        bases[r] = values[r];
     for (int bit = 30 - __builtin_clz((guint)p); bit >= 0; bit--) {
-        EACH_ROW(r)
-        values[r] *= (p >> bit & 1) != 0 ? values[r] * bases[r] : values[r];
+        EACH_ROW (block)
+            values[r] *= (p >> bit & 1) != 0 ? values[r] * bases[r] : values[r];
     }
 }
 
@@ -81,23 +80,21 @@ ALWAYS_INLINE void measure_minkowski(Block block, double p, Doubles *out)
 {
     Doubles factors[COP_TILE_ROWS], shared[COP_TILE_ROWS], terms[COP_TILE_ROWS];
     reduce_differences(block, COP_MEASURE_CHEBYSHEV, TRUE, factors, shared);
-    EACH_ROW(r)
-    {
+    EACH_ROW (block) {
         factors[r] = normalising_factor(factors[r]);
         out[r] = all_doubles(0);
     }
     int whole = p == (int)p ? (int)p : 0;
     for (gint64 k = 0; k < block.dimensions; k++) {
         Doubles others = column_of_others(block, k);
-        EACH_ROW(r)
-        terms[r] = larger(absolute(block.rows[r][k] - others), all_doubles(0)) * factors[r];
+        EACH_ROW (block)
+            terms[r] = larger(absolute(block.rows[r][k] - others), all_doubles(0)) * factors[r];
         if (whole > 0)
             raise_to_whole_power(block, terms, whole);
-        EACH_ROW(r)
-        out[r] += whole > 0 ? terms[r] : power(terms[r], p);
+        EACH_ROW (block)
+            out[r] += whole > 0 ? terms[r] : power(terms[r], p);
     }
-    EACH_ROW(r)
-    {
+    EACH_ROW (block) {
         Doubles root = power(out[r] * ((double)block.dimensions / shared[r]), 1 / p) / factors[r];
         out[r] = choose((DoubleBits)(shared[r] > 0), root, all_doubles(NAN));
     }
@@ -147,8 +144,8 @@ ALWAYS_INLINE void measure_block(Block block, const CopMeasure *measure, CopMeas
     if (kind == COP_MEASURE_MINKOWSKI) {
         measure_minkowski(block, measure->exponent, out);
     } else if (kind == COP_MEASURE_COSINE || kind == COP_MEASURE_CORRELATION) {
-        EACH_ROW(r)
-        out[r] = measure_angle(block, block.rows[r], kind == COP_MEASURE_CORRELATION);
+        EACH_ROW (block)
+            out[r] = measure_angle(block, block.rows[r], kind == COP_MEASURE_CORRELATION);
     } else if (measure->has_missing) {
         measure_differences(block, kind, TRUE, out);
     } else {
@@ -168,8 +165,8 @@ ALWAYS_INLINE void tile_of_kind(const CopMeasure *measure, CopMeasureKind kind,
         Doubles values[COP_TILE_ROWS];
         block.others = panels + (first - lane) * block.dimensions + lane;
         measure_block(block, measure, kind, values);
-        EACH_ROW(r)
-        memcpy(out + r * stride + first, &values[r], sizeof values[r]);
+        EACH_ROW (block)
+            memcpy(out + r * stride + first, &values[r], sizeof values[r]);
     }
 }
 
