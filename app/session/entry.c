@@ -69,8 +69,9 @@ static CopResult *load_result(CopEntry *self, const char *path, GError **error)
 {
     CopResult *result = cop_result_load(path, self->cancellable, error);
     const char *source = result ? cop_job_get(cop_result_get_job(result), "file") : NULL;
-    self->has_source_file =
-        source && g_file_test(source, G_FILE_TEST_IS_REGULAR) && !cop_is_result_file(source);
+    self->has_source_file = source && g_path_is_absolute(source) &&
+                            g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
+                            !cop_is_result_file(source);
     return result;
 }
 

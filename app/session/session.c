@@ -57,14 +57,16 @@ static void fit_settings(CopSession *self, const CopResult *result)
 {
     g_autoptr(CopJob) job = cop_job_new("hac", NULL);
     const CopJob *origin = cop_result_get_job(result);
+    gboolean is_clustered = cop_job_get_operation(origin) == cop_job_get_operation(job);
     if (self->sample)
         cop_job_apply_settings(job, self->sample->recipe);
-    else if (cop_job_get_operation(origin) == cop_job_get_operation(job))
+    else if (is_clustered)
         cop_job_load_section(job, COP_SECTION_OPERATION, origin);
     else
         cop_suggest_settings(job, cop_result_get_matrix(result));
     if (cop_entry_has_source_file(self->data)) {
-        cop_job_load_section(job, COP_SECTION_PREPARE, origin);
+        if (is_clustered)
+            cop_job_load_section(job, COP_SECTION_PREPARE, origin);
         cop_draft_load(self->input_draft, COP_SECTION_INPUT, origin);
     }
     load_settings(self, job);
@@ -175,9 +177,26 @@ static CopJob *create_run_job(CopSession *self)
     return job;
 }
 
-static void queue_run(CopSession *self, const CopJob *job)
+static gboolean has_title(gconstpointer entry, gconstpointer unused, gpointer title)
 {
-    g_autofree char *title = cop_describe_method(job);
+    return g_str_equal(cop_entry_get_title((CopEntry *)entry), title);
+}
+
+static char *choose_title(CopSession *self, const CopJob *job)
+{
+    g_autofree char *method = cop_describe_method(job);
+    char *title = g_strdup(method);
+    for (int number = 2;
+         g_list_store_find_with_equal_func_full(self->runs, self->data, has_title, title, NULL);
+         number++) {
+        g_free(title);
+        title = g_strdup_printf("%s (%d)", method, number);
+    }
+    return title;
+}
+
+static void queue_run(CopSession *self, const CopJob *job, const char *title)
+{
     g_autoptr(CopEntry) run = cop_entry_new(job, title);
     watch(self, run);
     self->selected = run;
@@ -189,7 +208,8 @@ void cop_session_run(CopSession *self)
 {
     g_return_if_fail(cop_session_get_matrix(self));
     g_autoptr(CopJob) job = create_run_job(self);
-    queue_run(self, job);
+    g_autofree char *title = choose_title(self, job);
+    queue_run(self, job, title);
 }
 
 gboolean cop_session_estimate(CopSession *self, guint64 *bytes, GError **error)
@@ -206,7 +226,7 @@ void cop_session_drop_constant_rows(CopSession *self, CopEntry *entry)
     g_autoptr(CopJob) job = cop_job_copy(cop_entry_get_job(entry));
     cop_job_set(job, "drop-constant", "true", NULL);
     load_settings(self, job);
-    queue_run(self, job);
+    queue_run(self, job, cop_entry_get_title(entry));
     cop_session_remove(self, entry);
 }
 

@@ -48,6 +48,7 @@ static void test_runs_take_turns_and_can_be_cancelled(void)
     }
     g_assert_true(cop_session_get_running(session) == runs[0]);
     g_assert_cmpint(cop_entry_get_state(runs[2]), ==, COP_ENTRY_WAITING);
+    g_assert_cmpstr(cop_entry_get_title(runs[2]), ==, "Ward, euclidean (3)");
     cop_entry_cancel(runs[0]);
     cop_entry_cancel(runs[1]);
     cop_worker_wait_for_all();
