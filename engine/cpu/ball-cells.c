@@ -64,9 +64,10 @@ static const double *write_slot(CopBallTree *tree, gint32 cell, gint32 slot, gin
 
     CopBall *ball = &tree->balls[cell];
     ball->terms = cop_terms_unite(ball->terms, terms);
-    for (double radius = sqrt(squared); number >= ball->first && tree->reach[number] < radius;)
-        tree->reach[number--] = radius;
-    ball->radius = tree->reach[ball->first];
+    gint32 end = ball->first + ball->count;
+    for (double radius = sqrt(squared); number < end && tree->reach[number] < radius;)
+        tree->reach[number++] = radius;
+    ball->radius = tree->reach[end - 1];
     return point;
 }
 
@@ -138,20 +139,20 @@ static void fill_cell(CopBallTree *tree, gint32 cell, const gint32 *ids, gint32 
     double *centre = cop_ball_centre(tree, cell);
     place_centre(tree, ids, count, centre, scratch);
 
-    CopKeyed inwards[COP_BALL_MOST_CELL], spare[COP_BALL_MOST_CELL];
+    CopKeyed outwards[COP_BALL_MOST_CELL], spare[COP_BALL_MOST_CELL];
     for (gint32 i = 0; i < count; i++)
-        inwards[i] = (CopKeyed){~cop_double_bits(squared_gap(tree, ids[i], centre)), ids[i], 0};
-    cop_sort_in(inwards, spare, count);
+        outwards[i] = (CopKeyed){cop_double_bits(squared_gap(tree, ids[i], centre)), ids[i], 0};
+    cop_sort_in(outwards, spare, count);
 
-    ball->unit = MAX(cop_bits_double(~inwards[(count - 1) / 2].key), LEAST_UNIT);
+    ball->unit = MAX(cop_bits_double(outwards[count / 2].key), LEAST_UNIT);
     ball->first = first_panel;
     ball->count = (count + COP_FILTER_LANES - 1) / COP_FILTER_LANES;
     ball->terms = (CopSiteTerms){INFINITY, 0};
-    for (gint32 i = 0; i < ball->count * COP_FILTER_LANES; i++) {
+    for (gint32 i = ball->count * COP_FILTER_LANES - 1; i >= 0; i--) {
         gint32 slot = first_panel * COP_FILTER_LANES + i;
         tree->cell_of_panel[slot / COP_FILTER_LANES] = cell;
         if (i < count)
-            write_slot(tree, cell, slot, inwards[i].first, scratch);
+            write_slot(tree, cell, slot, outwards[i].first, scratch);
         else
             empty_slot(tree, slot);
     }

@@ -72,11 +72,11 @@ static void filter_cell(const CopBallTree *tree, gint32 cell, const Visitor *vis
         double radius = least_useful_radius(query, ball, visitors[r].squared);
         inner = MIN(inner, radius);
     }
-    gint32 end = ball->first + ball->count;
-    while (end > ball->first && tree->reach[end - 1] < inner)
-        end--;
+    gint32 next = ball->first, end = ball->first + ball->count;
+    while (next < end && tree->reach[next] < inner)
+        next++;
 
-    for (gint32 next = ball->first; next < end;) {
+    while (next < end) {
         for (int r = 0; r < count; r++)
             set_limit(&rows[r], visitors[r].query, bases[r], per_unit);
         CopFilterHit hits[COP_FILTER_MOST_HITS];

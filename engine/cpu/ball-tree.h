@@ -24,10 +24,11 @@ typedef struct {
     CopBall *balls;
     double *centres;
 
-    /* A cell's sites go from the outside in. A slot is a lane of a panel. */
+    /* A cell's sites go from the centre out: those near it are everyone's likeliest neighbours, and
+     * tighten the limits early. A slot is a lane of a panel. */
     char *panel_block, *panels; /* the second is aligned within the first */
     gint32 *cell_of_panel;
-    double *reach; /* how far from its cell's centre the sites of this and later panels lie */
+    double *reach; /* how far from its cell's centre the sites of this and earlier panels lie */
     gint32 *id_of_slot, *slot_of;
 } CopBallTree;
 

@@ -51,8 +51,8 @@ static gint32 find(gint32 *parents, gint32 id)
     for (;;) {
         gint32 parent = __atomic_load_n(&parents[id], __ATOMIC_RELAXED);
         gint32 above = __atomic_load_n(&parents[parent], __ATOMIC_RELAXED);
-        if (above == parent)
-            return parent;
+        if (G_LIKELY(__atomic_load_n(&parents[above], __ATOMIC_RELAXED) == above))
+            return above;
         __atomic_store_n(&parents[id], above, __ATOMIC_RELAXED);
         id = above;
     }
@@ -62,14 +62,15 @@ static gint32 find(gint32 *parents, gint32 id)
  * a floor for it, and comes first. */
 static void follow_merges(const Rounds *rounds, CopShortlist *list, gint32 owner)
 {
-    guint64 seen = 0;
+    /* Where, from 1, to start looking for a repeat of an id with this last byte. */
+    guint8 seen[256] = {0};
     int length = 0;
     for (int i = 0; i < list->length; i++) {
         gint32 id = find(rounds->parents, list->candidates[i].id);
         gboolean wanted = id != owner;
-        for (int j = 0; (seen >> (id & 63) & 1) != 0 && j < length; j++)
-            wanted &= list->candidates[j].id != id;
-        seen |= (guint64)1 << (id & 63);
+        for (int j = seen[id & 255] - 1; wanted && j >= 0 && j < length; j++)
+            wanted = list->candidates[j].id != id;
+        seen[id & 255] = seen[id & 255] != 0 ? seen[id & 255] : (guint8)(length + 1);
         list->candidates[length] = (CopCandidate){list->candidates[i].floor, id};
         length += wanted;
     }
