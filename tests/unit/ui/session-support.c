@@ -1,18 +1,43 @@
 #include "session-support.h"
 
 #include "app/session/worker.h"
+#include <glib/gstdio.h>
+#include <stdlib.h>
 
+static char *scratch_directory;
+
+static void remove_directory(const char *path)
+{
+    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+    for (const char *name; directory && (name = g_dir_read_name(directory));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        g_remove(child);
+    }
+    g_rmdir(path);
+}
+
+static void remove_scratch_directory(void)
+{
+    g_autofree char *state = scratch_path("coppice");
+    remove_directory(state);
+    remove_directory(scratch_directory);
+}
+
+/* G_TEST_OPTION_ISOLATE_DIRS would do this, but LeakSanitizer objects to it. */
 void init_session_tests(int *argc, char ***argv)
 {
-    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    scratch_directory = g_dir_make_tmp("coppice-session-XXXXXX", NULL);
+    g_assert_nonnull(scratch_directory);
+    g_assert_cmpint(atexit(remove_scratch_directory), ==, 0);
+    g_setenv("XDG_STATE_HOME", scratch_directory, TRUE);
+    g_test_init(argc, argv, NULL);
     g_autofree char *samples = g_test_build_filename(G_TEST_DIST, "data", "samples", NULL);
     g_setenv("COPPICE_SAMPLES", samples, TRUE);
 }
 
 char *scratch_path(const char *name)
 {
-    g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);
-    return g_build_filename(g_get_user_cache_dir(), name, NULL);
+    return g_build_filename(scratch_directory, name, NULL);
 }
 
 char *write_scratch_file(const char *name, const char *contents)

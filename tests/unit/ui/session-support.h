@@ -1,9 +1,9 @@
-/* Sessions on files in each test's own directory. */
+/* Sessions on files in a temporary directory. */
 #pragma once
 
 #include "app/session/session.h"
 
-/* Gives every test its own home, and finds the samples in the source tree. */
+/* Keeps recent files in that directory, and finds the samples in the source tree. */
 void init_session_tests(int *argc, char ***argv);
 
 char *scratch_path(const char *name);

@@ -157,7 +157,9 @@ static void test_recent_files_are_newest_first_and_exist(void)
     g_auto(GStrv) paths = NULL;
     cop_recent_list_async(NULL, store_paths, &paths);
     cop_worker_wait_for_all();
-    g_assert_true(g_strv_equal((const char *const *)paths, (const char *[]){first, second, NULL}));
+    g_assert_cmpstr(paths[0], ==, first);
+    g_assert_cmpstr(paths[1], ==, second);
+    g_assert_false(g_strv_contains((const char *const *)paths + 2, first));
 }
 
 int main(int argc, char **argv)
