@@ -113,7 +113,8 @@ static gboolean scan_hopeful(Forest *forest, gint32 hopeful, GError **error)
 {
     gboolean regrouped = FALSE;
     for (gint32 stride = WAVE_GROWTH * WAVE_GROWTH; stride > 0; stride /= WAVE_GROWTH) {
-        CopScan scan = {.queries = forest->wave, .lists = &forest->lists, .caps = forest->caps};
+        CopScan scan = {
+            .queries = forest->wave, .lists = &forest->lists, .caps = forest->floors, forest->caps};
         for (gint32 i = 0; i < hopeful; i += stride) {
             gint32 id = forest->hopeful[i];
             if (list_of(forest, id)->nearest != NONE || !is_hopeful(forest, id))
@@ -204,7 +205,7 @@ static void clear_forest(Forest *forest)
     cop_index_free(forest->index);
     cop_shortlists_clear(&forest->lists);
     gpointer blocks[] = {forest->sites.site, forest->groups, forest->components, forest->sizes,
-                         forest->hopeful,    forest->wave,   forest->caps};
+                         forest->hopeful,    forest->wave,   forest->floors,     forest->caps};
     for (gsize i = 0; i < G_N_ELEMENTS(blocks); i++)
         g_free(blocks[i]);
 }
