@@ -68,7 +68,7 @@ static gboolean straddles_numbers(const CopCell *cell)
 static Trial try_delimiter(char *text, char delimiter)
 {
     Trial trial = {.delimiter = delimiter};
-    gint64 counts[COP_GRID_SAMPLE];
+    gint64 counts[COP_GRID_SAMPLE] = {0};
     gboolean has_later_cell = FALSE;
     for (char *row = text; *row && trial.rows < COP_GRID_SAMPLE;) {
         if (trial.rows > 8 && row - text > SAMPLE_BYTES)
