@@ -113,8 +113,7 @@ static gboolean scan_hopeful(Forest *forest, gint32 hopeful, GError **error)
 {
     gboolean regrouped = FALSE;
     for (gint32 stride = WAVE_GROWTH * WAVE_GROWTH; stride > 0; stride /= WAVE_GROWTH) {
-        CopScan scan = {
-            .queries = forest->wave, .lists = &forest->lists, .caps = forest->floors, forest->caps};
+        CopScan scan = {.queries = forest->wave, .lists = &forest->lists, .caps = forest->caps};
         for (gint32 i = 0; i < hopeful; i += stride) {
             gint32 id = forest->hopeful[i];
             if (list_of(forest, id)->nearest != NONE || !is_hopeful(forest, id))
