@@ -119,15 +119,17 @@ char *cop_describe_message(const char *message, const CopJob *job)
 {
     g_autoptr(GString) shortened = g_string_new(message);
     const char *path = job ? cop_job_get(job, "file") : NULL;
-    if (path && strrchr(path, '/') && strrchr(path, '/')[1] != '\0')
-        g_string_replace(shortened, path, strrchr(path, '/') + 1, 0);
+    g_autofree char *name = path ? g_path_get_basename(path) : NULL;
+    if (path && *path)
+        g_string_replace(shortened, path, name, 0);
     g_autofree char *valid = g_utf8_make_valid(shortened->str, -1);
     g_autoptr(GRegex) flag = g_regex_new("(?<=^|[ (])--?[a-z][a-z0-9-]*", 0, 0, NULL);
     g_autofree char *text =
         job ? g_regex_replace_eval(flag, valid, -1, 0, 0, replace_flag, (gpointer)job, NULL)
             : g_strdup(valid);
     /* A message may start with a file's name, which must stay as it is. */
-    if (text[strspn(text, "abcdefghijklmnopqrstuvwxyz")] == ' ')
+    if (!(path && g_str_has_prefix(message, path)) &&
+        text[strspn(text, "abcdefghijklmnopqrstuvwxyz")] == ' ')
         capitalise(text);
     return g_strconcat(text, g_str_has_suffix(text, ".") ? "" : ".", NULL);
 }

@@ -20,8 +20,8 @@ static void test_messages_name_fields_instead_of_flags(void)
     g_autoptr(CopJob) job = cop_job_new("hac", NULL);
     assert_text(cop_describe_message("use --linkage average, not --unknown or a-k", job),
                 "Use “Linkage” average, not --unknown or a-k.");
-    cop_job_set(job, "file", "/far/away/data.csv", NULL);
-    assert_text(cop_describe_message("/far/away/data.csv is empty", job), "data.csv is empty.");
+    cop_job_set(job, "file", "/far/away/data", NULL);
+    assert_text(cop_describe_message("/far/away/data is empty", job), "data is empty.");
 }
 
 static void test_an_outcome_gives_size_and_method(void)
