@@ -1,5 +1,6 @@
 engine_sources += files(
   'hac/boruvka.c', 'hac/distinct.c', 'hac/early-merges.c', 'hac/embedding.c', 'hac/greedy.c',
-  'hac/hac.c', 'hac/heap.c', 'hac/inherit.c', 'hac/means.c', 'hac/rounds.c', 'hac/shared-scan.c',
-  'hac/steps.c', 'hac/traditional.c', 'hac/triangle-rounds.c',
+  'hac/hac.c', 'hac/heap.c', 'hac/inherit.c', 'hac/means.c', 'hac/members.c', 'hac/rounds.c',
+  'hac/shared-scan.c', 'hac/steps.c', 'hac/traditional.c', 'hac/triangle-plan.c', 'hac/triangle-rounds.c',
+  'hac/triangle-scan.c',
 )

@@ -10,7 +10,6 @@
 
 typedef struct {
     CopKdTree *tree;
-    gint32 *ids;    /* permuted into the order of the slots */
     double *points; /* by id */
 } Builder;
 
@@ -126,11 +125,18 @@ static void fill_slot(const CopKdTree *tree, CopKdSlot *slot, gint32 id)
     const double *point = cop_site_locate(tree->base.sites, id, slot->point, &slot->terms);
     for (int k = 0; k < tree->dimensions; k++)
         slot->point[k] = point[k];
-    slot->id = id;
+}
+
+/* Nodes are numbered in pairs, with no counter shared between threads. No two cuts are closer than
+ * the smallest leaf, so a large node takes the number of its cut, and a small subtree those from
+ * the start of its slots; `last_pair` counts them. */
+static gint32 pair_at(gint32 slot)
+{
+    return slot / (LEAF_SIZE / 4);
 }
 
 static void build_node(const Builder *builder, gint32 number, gint32 parent, gint32 first,
-                       gint32 count)
+                       gint32 count, gint32 *last_pair)
 {
     CopKdTree *tree = builder->tree;
     int dimensions = tree->dimensions;
@@ -143,8 +149,8 @@ static void build_node(const Builder *builder, gint32 number, gint32 parent, gin
     if (count <= LEAF_SIZE) {
         for (gint32 i = first; i < first + count; i++) {
             CopKdSlot *slot = cop_kd_slot(tree, i, dimensions);
-            fill_slot(tree, slot, builder->ids[i]);
-            tree->place_of[slot->id] = (CopKdPlace){i, number};
+            fill_slot(tree, slot, tree->ids[i]);
+            tree->place_of[tree->ids[i]] = (CopKdPlace){i, number};
             include(node, slot->point, slot->point, slot->terms, dimensions);
         }
         return;
@@ -152,17 +158,18 @@ static void build_node(const Builder *builder, gint32 number, gint32 parent, gin
     if (count >= SITES_WORTH_A_TASK && cop_context_is_cancelled(tree->base.context))
         return;
 
-    /* No two cuts are closer than the smallest leaf, so a cut can number its two children. */
-    gint32 cut = split(builder, builder->ids + first, count);
-    gint32 left = node->left = 1 + 2 * ((first + cut) / (LEAF_SIZE / 4));
+    gint32 cut = split(builder, tree->ids + first, count), own_last_pair = pair_at(first);
+    last_pair = last_pair != NULL ? last_pair : &own_last_pair;
+    gint32 left = node->left =
+        1 + 2 * (count >= SITES_WORTH_A_TASK ? pair_at(first + cut) : ++*last_pair);
     if (count >= SITES_WORTH_A_TASK) {
 #pragma omp task
-        build_node(builder, left, number, first, cut);
-        build_node(builder, left + 1, number, first + cut, count - cut);
+        build_node(builder, left, number, first, cut, NULL);
+        build_node(builder, left + 1, number, first + cut, count - cut, NULL);
 #pragma omp taskwait
     } else {
-        build_node(builder, left, number, first, cut);
-        build_node(builder, left + 1, number, first + cut, count - cut);
+        build_node(builder, left, number, first, cut, last_pair);
+        build_node(builder, left + 1, number, first + cut, count - cut, last_pair);
     }
     for (gint32 side = 0; side < 2; side++) {
         const CopKdNode *child = cop_kd_node(tree, left + side, dimensions);
@@ -180,10 +187,11 @@ static void update_site(CopIndex *index, gint32 id)
     CopKdSlot *slot = cop_kd_slot(tree, place.slot, dimensions);
     CopKdNode *node = cop_kd_node(tree, place.leaf, dimensions);
     if (tree->base.sites->site[id].anchor == NULL) {
-        const CopKdSlot *last = cop_kd_slot(tree, node->first + --node->count, dimensions);
-        tree->place_of[last->id].slot = place.slot;
+        gint32 last = node->first + --node->count;
+        tree->ids[place.slot] = tree->ids[last];
+        tree->place_of[tree->ids[last]].slot = place.slot;
         tree->place_of[id].slot = -1;
-        memmove(slot, last, cop_kd_slot_size(dimensions));
+        memmove(slot, cop_kd_slot(tree, last, dimensions), cop_kd_slot_size(dimensions));
         return;
     }
     fill_slot(tree, slot, id);
@@ -193,12 +201,11 @@ static void update_site(CopIndex *index, gint32 id)
 
 static gint32 find_witness(const CopKdTree *tree, const CopKdNode *leaf)
 {
-    gint32 witness = leaf->count > 0 ? cop_kd_slot(tree, leaf->first, tree->dimensions)->id : -1;
-    const gint32 *groups = tree->base.sites->groups;
+    const gint32 *groups = tree->base.sites->groups, *ids = tree->ids + leaf->first;
+    gboolean same = leaf->count > 0;
     for (gint32 i = 1; i < leaf->count; i++)
-        if (groups[cop_kd_slot(tree, leaf->first + i, tree->dimensions)->id] != groups[witness])
-            return -1;
-    return witness;
+        same &= groups[ids[i]] == groups[ids[0]];
+    return same ? ids[0] : -1;
 }
 
 static gint32 regroup_node(const CopKdTree *tree, gint32 number)
@@ -238,6 +245,7 @@ static void free_tree(CopIndex *index)
     g_free(tree->base.scratch);
     g_free(tree->nodes);
     g_free(tree->slots);
+    g_free(tree->ids);
     g_free(tree->place_of);
     g_free(tree);
 }
@@ -246,7 +254,7 @@ CopIndex *cop_kd_tree_new(const CopSites *sites, CopContext *context, GError **e
 {
     int dimensions = (int)sites->measure.dimensions;
     gint32 count = 0;
-    g_autofree gint32 *ids = cop_list_live_sites(sites, &count, error);
+    gint32 *ids = cop_list_live_sites(sites, &count, error);
     g_autofree double *points = cop_alloc(sites->count, sizeof(double) * dimensions, error);
     CopKdTree *tree = g_new(CopKdTree, 1);
     *tree = (CopKdTree){
@@ -254,6 +262,7 @@ CopIndex *cop_kd_tree_new(const CopSites *sites, CopContext *context, GError **e
                  .packet_size = COP_MOST_PACKET,
                  .search = cop_kd_search},
         .dimensions = dimensions,
+        .ids = ids,
         .nodes = cop_alloc(most_nodes(count), cop_kd_node_size(dimensions), error),
         .slots = cop_alloc(count, cop_kd_slot_size(dimensions), error),
         .place_of = cop_new(CopKdPlace, sites->count, error),
@@ -263,7 +272,7 @@ CopIndex *cop_kd_tree_new(const CopSites *sites, CopContext *context, GError **e
         !cop_cpu_index_init(&tree->base, sites, context, error))
         return NULL;
 
-    Builder builder = {tree, ids, points};
+    Builder builder = {tree, points};
 #pragma omp parallel num_threads(count >= SITES_WORTH_A_TASK ? context->threads : 1)
     {
 #pragma omp for
@@ -275,7 +284,7 @@ CopIndex *cop_kd_tree_new(const CopSites *sites, CopContext *context, GError **e
                 place[k] = point[k];
         }
 #pragma omp single
-        build_node(&builder, 0, 0, 0, count);
+        build_node(&builder, 0, 0, 0, count, NULL);
     }
     return cop_context_continue(context, error) ? g_steal_pointer(&index) : NULL;
 }

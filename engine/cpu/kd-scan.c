@@ -7,7 +7,7 @@ static void search_node(const CopKdTree *tree, gint32 number, const CopKdSlot *q
     const CopSites *sites = tree->base.sites;
     int dimensions = tree->dimensions;
     const CopKdNode *node = cop_kd_node(tree, number, dimensions);
-    gint32 group = cop_sites_group(sites, query->id);
+    gint32 group = cop_sites_group(sites, search->query);
     double squared = 0;
     for (int k = 0; k < dimensions; k++) {
         double nearest = CLAMP(query->point[k], node->box[k], node->box[dimensions + k]);
@@ -23,7 +23,7 @@ static void search_node(const CopKdTree *tree, gint32 number, const CopKdSlot *q
         return;
     }
     for (gint32 i = node->first; i < node->first + node->count; i++) {
-        gint32 id = cop_kd_slot(tree, i, dimensions)->id;
+        gint32 id = tree->ids[i];
         if (cop_sites_group(sites, id) != group)
             cop_search_rank(search, id);
     }

@@ -13,7 +13,6 @@ typedef struct {
 } CopKdNode;
 
 typedef struct {
-    gint32 id;
     CopSiteTerms terms;
     double point[];
 } CopKdSlot;
@@ -26,6 +25,7 @@ struct CopKdTree {
     CopCpuIndex base;
     int dimensions;
     char *nodes, *slots;
+    gint32 *ids;          /* by slot */
     CopKdPlace *place_of; /* by id; a slot of -1 once the site is gone */
 };
 

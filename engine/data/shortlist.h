@@ -6,6 +6,9 @@
 
 #define COP_SHORTLIST_MOST 32
 
+/* The width that suits few dimensions. Devices may have a faster path for it. */
+#define COP_SHORTLIST_SHORT 8
+
 /* Bounds are lowered by this factor, which dwarfs the rounding of any value that they bound. */
 #define COP_BOUND_MARGIN (1 - 0x1p-30)
 

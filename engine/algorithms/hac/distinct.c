@@ -57,9 +57,15 @@ static guint64 position_on_curve(const Curve *curve, const double *point)
     return position;
 }
 
+/* Until they are renumbered, the points lie one after another. */
+static const double *point_named(const CopPoints *points, gint32 name)
+{
+    return points->rows[0] + name * points->measure.dimensions;
+}
+
 static int compare_values(const CopPoints *points, gint32 a, gint32 b)
 {
-    const double *x = points->rows[a], *y = points->rows[b];
+    const double *x = point_named(points, a), *y = point_named(points, b);
     for (gint64 k = 0; k < points->measure.dimensions; k++)
         if (x[k] != y[k])
             return x[k] < y[k] ? -1 : 1;
@@ -100,7 +106,8 @@ static gboolean renumber(CopHacProblem *problem, const CopKeyed *items, gint32 c
         return FALSE;
 #pragma omp parallel for num_threads(problem->context->threads)
     for (gint32 id = 0; id < count; id++) {
-        const double *source = problem->points.rows[items[id].first];
+        const double *source = point_named(&problem->points, items[id].first);
+        __builtin_prefetch(point_named(&problem->points, items[MIN(id + 16, count - 1)].first));
         double *copy = (double *)(rows + count) + id * copied;
         for (gint64 k = 0; k < copied; k++)
             copy[k] = source[k];

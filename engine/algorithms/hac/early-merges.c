@@ -1,63 +1,23 @@
-/* Complete, average and weighted linkage have no closed form, but while clusters are small their
- * values can be had from their members. So the rounds start on the points' shortlists alone, and
- * only the clusters that are left get a triangle. */
-#include "algorithms/hac/rounds.h"
+/* The merges that the points' own shortlists prove, and a triangle for the clusters left. */
+#include "algorithms/hac/members.h"
 #include "core/memory.h"
 #include <math.h>
 
-#define NONE (-1)
 #define SCAN_SHARE 0.15
 #define MERGE_SHARE 0.05
 
 typedef struct {
-    gint32 next;   /* member of its cluster, whose first member is its id */
-    double weight; /* within its cluster */
-} Member;
-
-typedef struct {
     CopHacProblem *problem;
     CopSites sites;
-    Member *members;
-} Members;
-
-static double value_from_members(const void *data, gint32 a, gint32 b)
-{
-    const Members *self = data;
-    const Member *members = self->members;
-    gboolean takes_root = self->sites.measure.kind == COP_MEASURE_EUCLIDEAN;
-    double sum = 0, most = 0;
-    for (gint32 i = MIN(a, b); i != NONE; i = members[i].next) {
-        for (gint32 j = MAX(a, b); j != NONE; j = members[j].next) {
-            double value = cop_sites_value(&self->sites, i, j);
-            value = takes_root ? sqrt(value) : value;
-            sum += members[i].weight * members[j].weight * value;
-            most = MAX(most, value);
-        }
-    }
-    return self->problem->linkage == COP_LINKAGE_COMPLETE ? most : sum;
-}
-
-/* Returns the last member. */
-static gint32 scale_weights(Member *members, gint32 id, double factor)
-{
-    for (;; id = members[id].next) {
-        members[id].weight *= factor;
-        if (members[id].next == NONE)
-            return id;
-    }
-}
-
-static void merge_members(void *data, CopPair *pairs, gint32 count)
-{
-    Members *self = data;
-    for (gint32 i = 0; i < count; i++) {
-        double share = cop_linkage_gone_share(self->problem->linkage, &pairs[i]);
-        scale_weights(self->members, pairs[i].gone, share);
-        self->members[scale_weights(self->members, pairs[i].kept, 1 - share)].next = pairs[i].gone;
-    }
-}
+    CopMember *members;
+} Early;
 
 /* The sites' values are squares, also where the linkage averages distances. */
+static double root_of_value(const void *sites, gint32 a, gint32 b)
+{
+    return sqrt(cop_sites_value(sites, a, b));
+}
+
 static void take_roots(CopShortlist *list)
 {
     list->value = sqrt(list->value);
@@ -67,7 +27,7 @@ static void take_roots(CopShortlist *list)
             cop_candidate(list->candidates[i].id, sqrt(cop_candidate_floor(list->candidates[i])));
 }
 
-static gboolean merge_early(Members *self, GError **error)
+static gboolean merge_early(Early *self, GError **error)
 {
     CopHacProblem *problem = self->problem;
     CopContext *context = problem->context;
@@ -82,15 +42,13 @@ static gboolean merge_early(Members *self, GError **error)
     g_autoptr(CopIndex) index = context->device->index_new(&self->sites, context, error);
     if (index == NULL || !cop_hac_scan_all(index, count, &lists, TRUE, context, error))
         return FALSE;
-    for (gint32 id = 0; id < count; id++) {
-        self->members[id] = (Member){NONE, 1};
-        if (problem->points.measure.kind == COP_MEASURE_EUCLIDEAN)
-            take_roots(cop_shortlist_of(&lists, id));
-    }
+    gboolean takes_roots = problem->points.measure.kind == COP_MEASURE_EUCLIDEAN;
+    for (gint32 id = 0; takes_roots && id < count; id++)
+        take_roots(cop_shortlist_of(&lists, id));
     cop_context_set_span(context, SCAN_SHARE, SCAN_SHARE + MERGE_SHARE);
     CopClusters clusters = {count, problem->names, problem->sizes, &lists};
-    CopSpace space = {self, value_from_members, self, merge_members, NULL};
-    return cop_rounds_run(problem, &clusters, &space, error);
+    return cop_members_merge(problem, &clusters, takes_roots ? root_of_value : cop_sites_value,
+                             &self->sites, self->members, error);
 }
 
 static gboolean check_memory(const CopHacProblem *problem, gint32 left, GError **error)
@@ -105,7 +63,7 @@ static gboolean check_memory(const CopHacProblem *problem, gint32 left, GError *
 }
 
 /* `left` holds the ids of the clusters in order of their names. */
-static gboolean finish(const Members *self, const CopKeyed *left, gint32 count, GError **error)
+static gboolean finish(const Early *self, const CopKeyed *left, gint32 count, GError **error)
 {
     CopHacProblem *problem = self->problem;
     CopPoints points = problem->points;
@@ -119,7 +77,7 @@ static gboolean finish(const Members *self, const CopKeyed *left, gint32 count, 
     for (gint32 c = 0, place = 0; c < count; c++) {
         names[c] = problem->names[left[c].first];
         sizes[c] = problem->sizes[left[c].first];
-        for (gint32 id = left[c].first; id != NONE; id = self->members[id].next) {
+        for (gint32 id = left[c].first; id != COP_LAST_MEMBER; id = self->members[id].next) {
             rows[place] = problem->points.rows[id];
             weights[place++] = self->members[id].weight;
         }
@@ -138,11 +96,11 @@ static gboolean finish(const Members *self, const CopKeyed *left, gint32 count, 
 gboolean cop_hac_early_merges(CopHacProblem *problem, GError **error)
 {
     gint32 count = problem->points.count;
-    Members self = {.problem = problem};
+    Early self = {.problem = problem};
     gboolean ok = cop_sites_init(&self.sites, &problem->points, problem->names,
                                  problem->context->device->arithmetic, error);
     g_autofree CopSite *site = self.sites.site;
-    g_autofree Member *members = self.members = cop_new(Member, count, error);
+    g_autofree CopMember *members = self.members = cop_new(CopMember, count, error);
     g_autofree CopKeyed *left = cop_new(CopKeyed, count, error);
     if (!ok || site == NULL || members == NULL || left == NULL || !merge_early(&self, error))
         return FALSE;

@@ -38,6 +38,7 @@ static const Plan traditional_single = {"matrix", cop_hac_traditional, COP_STEPS
 
 /* A generous sum of the small arrays that a plan keeps by id. */
 #define BOOKKEEPING_BYTES_PER_POINT 160
+#define TRIANGLE_BOOKKEEPING_BYTES_PER_POINT 400
 
 typedef struct {
     const CopHacMethod *method;
@@ -69,6 +70,7 @@ static double linear_bytes(const Plan *plan, const Work *work)
         plan->has_index ? work->device->index_bytes(measure, work->count, work->threads) : 0;
     double fill =
         plan->has_triangle ? work->device->fill_bytes(measure, work->count, work->threads) : 0;
+    each += plan->has_triangle ? TRIANGLE_BOOKKEEPING_BYTES_PER_POINT : 0;
     return work->count * each + MAX(index, fill);
 }
 

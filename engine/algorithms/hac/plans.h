@@ -49,20 +49,25 @@ gboolean cop_hac_traditional(CopHacProblem *problem, GError **error);
 gboolean cop_hac_fill_triangle(CopHacProblem *problem, const CopPoints *points, const CopRuns *runs,
                                CopTriangle *triangle, GError **error);
 
-/* The rounds on a filled triangle, whose entries have these names, in order, and sizes. */
-gboolean cop_hac_finish_triangle(CopHacProblem *problem, CopTriangle *triangle, const gint32 *names,
+/* Merges all of a filled triangle, whose entries have these names, in order, and sizes. It uses up
+ * all three. */
+gboolean cop_hac_finish_triangle(CopHacProblem *problem, CopTriangle *triangle, gint32 *names,
                                  double *sizes, GError **error);
+
+/* The same with a sweep for each round, which suits any data. Its progress runs on from `done`. */
+gboolean cop_hac_sweep_triangle(CopHacProblem *problem, CopTriangle *triangle, const gint32 *names,
+                                double *sizes, double done, GError **error);
 
 /* How many candidates a shortlist holds. A scan costs more in more dimensions, so longer lists,
  * which need fewer scans, pay there. */
 static inline int cop_hac_list_width(const CopMeasure *measure, CopLinkage linkage)
 {
     if (cop_measure_is_euclidean(measure) && measure->dimensions <= COP_FEW_DIMENSIONS)
-        return linkage == COP_LINKAGE_COMPLETE || measure->kind == COP_MEASURE_EUCLIDEAN ? 24 : 4;
+        return linkage == COP_LINKAGE_COMPLETE || measure->kind == COP_MEASURE_EUCLIDEAN
+                   ? 24
+                   : COP_SHORTLIST_SHORT;
     return 16;
 }
-
-#define COP_HAC_TRIANGLE_LIST_WIDTH 8
 
 /* Has each rank scan its share of the queries, and gives every rank all of the lists. */
 gboolean cop_hac_shared_scan(CopIndex *index, const CopScan *scan, CopContext *context,

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Lists up to this length keep their keys in registers. */
-#define SHORT_SLOTS 5
+#define SHORT_SLOTS (COP_SHORTLIST_SHORT + 1)
 
 #define HIGH_HALF (G_MAXUINT64 << 32)
 
@@ -36,6 +36,7 @@ ALWAYS_INLINE void visit_leaf(const CopKdTree *tree, const CopKdNode *leaf, Walk
     const gint32 *groups = tree->base.sites->groups;
     for (gint32 i = leaf->first; i < leaf->first + leaf->count; i++) {
         const CopKdSlot *slot = cop_kd_slot(tree, i, form.dimensions);
+        gint32 id = tree->ids[i];
         Doubles squared = {0};
         for (int k = 0; k < form.dimensions; k++) {
             Doubles step = walkers->point[k] - slot->point[k];
@@ -44,11 +45,9 @@ ALWAYS_INLINE void visit_leaf(const CopKdTree *tree, const CopKdNode *leaf, Walk
         Doubles floor = squared * COP_LOCATION_SHRINK + (walkers->bias + slot->terms.bias);
         if (form.weighs)
             floor = (floor + floor) / (walkers->lightness + slot->terms.lightness);
-        DoubleBits own =
-            (DoubleBits)(walkers->group == (groups != NULL ? groups[slot->id] : slot->id));
+        DoubleBits own = (DoubleBits)(walkers->group == (groups != NULL ? groups[id] : id));
         floor = larger(floor, where(own, all_doubles(0x1p1021)));
-        Doubles key =
-            (Doubles)(((DoubleBits)floor & HIGH_HALF) + (COP_KEY_BIAS | (guint32)slot->id));
+        Doubles key = (Doubles)(((DoubleBits)floor & HIGH_HALF) + (COP_KEY_BIAS | (guint32)id));
         if (form.slots > SHORT_SLOTS && lane_bits((Ints)(key < walkers->keys[form.slots - 1])) == 0)
             continue;
         for (int s = 0; s < form.slots; s++) {
