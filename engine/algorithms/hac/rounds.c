@@ -8,6 +8,7 @@
 #define TURNS_PER_MERGE 8
 
 #define WORTH_THREADS 64
+#define PREFETCH_DISTANCE 4
 #define NONE (-1)
 
 typedef enum {
@@ -35,6 +36,7 @@ typedef struct {
 
     gint32 *batch, batch_count; /* the waking */
     gint32 *spare;
+    guint64 *marks; /* a bit for each id; all clear between uses */
     CopPair *pairs;
     gint32 pair_count;
     gint32 *queue, queue_start, queue_count; /* a ring of sleepers */
@@ -43,6 +45,13 @@ typedef struct {
 static CopShortlist *list_of(const Rounds *rounds, gint32 id)
 {
     return cop_shortlist_of(rounds->all.lists, id);
+}
+
+static void prefetch_list(const Rounds *rounds, gint32 id)
+{
+    const CopShortlist *list = list_of(rounds, id);
+    __builtin_prefetch(list);
+    __builtin_prefetch(&list->candidates[rounds->all.lists->width - 1]);
 }
 
 /* Threads may halve paths at once, as no merge runs beside them. */
@@ -182,8 +191,22 @@ static void merge_pairs(Rounds *rounds)
     }
 }
 
+/* In order of ids, a large batch goes through memory, and in few dimensions through space, once. */
+static void order_batch(Rounds *rounds)
+{
+    gint32 words = rounds->all.count / 64 + 1;
+    if (rounds->batch_count < words / 16)
+        return;
+    for (gint32 i = 0; i < rounds->batch_count; i++)
+        rounds->marks[rounds->batch[i] / 64] |= (guint64)1 << rounds->batch[i] % 64;
+    for (gint32 word = 0, place = 0; word < words; word++)
+        for (guint64 *bits = &rounds->marks[word]; *bits != 0; *bits &= *bits - 1)
+            rounds->batch[place++] = word * 64 + __builtin_ctzll(*bits);
+}
+
 static gboolean settle_batch(Rounds *rounds, GError **error)
 {
+    order_batch(rounds);
     const CopSpace *space = rounds->space;
     CopContext *context = rounds->problem->context;
     gint32 count = rounds->batch_count;
@@ -191,6 +214,7 @@ static gboolean settle_batch(Rounds *rounds, GError **error)
     num_threads(context->threads) if (count >= WORTH_THREADS)
     for (gint32 i = 0; i < count; i++) {
         gint32 id = rounds->batch[i];
+        prefetch_list(rounds, rounds->batch[MIN(i + PREFETCH_DISTANCE, count - 1)]);
         follow_merges(rounds, list_of(rounds, id), id);
         cop_shortlist_settle(list_of(rounds, id), id, space->value, space->value_data,
                              rounds->all.names);
@@ -236,7 +260,7 @@ static void follow_chain(Rounds *rounds)
 static void clear_rounds(Rounds *rounds)
 {
     gpointer blocks[] = {rounds->clusters, rounds->parents, rounds->count_of_size, rounds->batch,
-                         rounds->spare,    rounds->pairs,   rounds->queue};
+                         rounds->spare,    rounds->pairs,   rounds->queue,         rounds->marks};
     for (gsize i = 0; i < G_N_ELEMENTS(blocks); i++)
         g_free(blocks[i]);
 }
@@ -257,11 +281,12 @@ gboolean cop_rounds_run(CopHacProblem *problem, const CopClusters *clusters, con
         .count_of_size = cop_new(gint32, problem->steps.points + 1, error),
         .batch = cop_new(gint32, count, error),
         .spare = cop_new(gint32, count, error),
+        .marks = cop_new(guint64, count / 64 + 1, error),
         .pairs = cop_new(CopPair, count / 2, error),
         .queue = cop_new(gint32, count, error),
     };
     if (!rounds.clusters || !rounds.parents || !rounds.count_of_size || !rounds.batch ||
-        !rounds.spare || !rounds.pairs || !rounds.queue)
+        !rounds.spare || !rounds.pairs || !rounds.queue || !rounds.marks)
         return FALSE;
     for (gint32 id = 0; id < count; id++) {
         rounds.parents[id] = id;
