@@ -3,6 +3,7 @@
 #include "status.h"
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,13 +17,27 @@ static struct {
     gboolean stopped;
 } watch;
 
+static void remove_temporary_files(void)
+{
+    for (GSList *link = watch.temporary_paths; link; link = link->next)
+        unlink(link->data);
+}
+
+/* A library may call exit() in the middle of a job, as OpenMP does when it is refused a thread. */
+static void clean_up_at_exit(void)
+{
+    g_mutex_lock(&watch.lock);
+    if (!watch.stopped)
+        remove_temporary_files();
+    g_mutex_unlock(&watch.lock);
+}
+
 static void force_exit(void)
 {
     const char *message =
         isatty(STDERR_FILENO) ? "\r\033[Kcoppice: interrupted\n" : "coppice: interrupted\n";
 
-    for (GSList *link = watch.temporary_paths; link; link = link->next)
-        unlink(link->data);
+    remove_temporary_files();
 
     /* Not through stdio, whose locks the stuck thread may hold. */
     G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, message, strlen(message));
@@ -62,6 +77,7 @@ GCancellable *cli_interrupt_watch(void)
     /* Later threads inherit the mask, so only sigwait() sees these signals. */
     pthread_sigmask(SIG_BLOCK, &watch.signals, NULL);
     watch.cancellable = g_cancellable_new();
+    atexit(clean_up_at_exit);
     g_thread_unref(g_thread_new("interrupt", wait_for_signals, NULL));
     return watch.cancellable;
 }

@@ -1,8 +1,13 @@
 #include "core/backend.h"
 
+#include "core/memory.h"
 #include "cpu/cpu.h"
 #include "parallel/device.h"
 #include <math.h>
+#include <pthread.h>
+
+#define MALLOC_ARENA_BYTES 0x1p26 /* what glibc maps for each thread that allocates */
+#define THREADS_SHARE_OF_ADDRESS_SPACE 0.25
 
 static const char *const backend_names[] = {"cpu", "cuda", "mpi", NULL};
 
@@ -87,10 +92,40 @@ gboolean cop_backend_check(const CopJob *job, GError **error)
     return description != NULL;
 }
 
+static double address_space_of_a_thread(void)
+{
+    pthread_attr_t defaults;
+    size_t stack = 0;
+    if (pthread_attr_init(&defaults) == 0) {
+        pthread_attr_getstacksize(&defaults, &stack);
+        pthread_attr_destroy(&defaults);
+    }
+    return (double)stack + MALLOC_ARENA_BYTES;
+}
+
+/* Threads map far more than they touch, which counts under `ulimit -v`, and OpenMP ends the process
+ * if it cannot start one. */
+static void fit_threads_to_address_space(const CopJob *job, CopContext *context)
+{
+    double left = cop_address_space_left();
+    if (isnan(left))
+        return;
+    double each = address_space_of_a_thread();
+    double most = 1 + floor(THREADS_SHARE_OF_ADDRESS_SPACE * left / each);
+    if (context->threads > most) {
+        if (cop_job_is_set(job, "threads"))
+            cop_context_warn(context, "`ulimit -v` leaves room for only %d of the %d threads",
+                             (int)most, context->threads);
+        context->threads = (int)most;
+    }
+    context->budget = fmin(context->budget, left - (context->threads - 1) * each);
+}
+
 gboolean cop_backend_configure(const CopJob *job, CopContext *context, GError **error)
 {
     if (cop_job_is_set(job, "threads"))
         context->threads = (int)cop_job_get_int(job, "threads");
+    fit_threads_to_address_space(job, context);
     guint64 budget = 0;
     if (cop_job_is_set(job, "max-memory") &&
         cop_parse_size(cop_job_get(job, "max-memory"), &budget) &&

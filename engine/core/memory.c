@@ -72,7 +72,7 @@ static double cgroup_limit(const char *controller, const char *mount, const char
     }
 }
 
-static double address_space_left(void)
+double cop_address_space_left(void)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
@@ -88,7 +88,7 @@ double cop_available_memory(void)
     bytes = fmin(bytes, 1024 * read_figure("/proc/meminfo", "MemAvailable:"));
     bytes = fmin(bytes, cgroup_limit("0::", "/sys/fs/cgroup", "memory.max"));
     bytes = fmin(bytes, cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"));
-    return fmin(bytes, address_space_left());
+    return fmin(bytes, cop_address_space_left());
 }
 
 char *cop_format_bytes(double bytes)
