@@ -76,7 +76,8 @@ char *cop_describe_outcome(CopEntry *entry)
     g_autofree char *columns = cop_describe_count(cop_matrix_get_columns(matrix));
     g_autofree char *missing = cop_describe_count(cop_matrix_get_stats(matrix)->missing);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s rows × %s columns", rows, columns);
+    g_string_printf(text, "%s row%s × %s column%s", rows, g_str_equal(rows, "1") ? "" : "s",
+                    columns, g_str_equal(columns, "1") ? "" : "s");
     if (cop_matrix_get_stats(matrix)->missing > 0)
         g_string_append_printf(text, ", %s missing", missing);
 
@@ -104,14 +105,37 @@ char *cop_describe_progress(CopEntry *entry)
     return capitalise(g_string_free(text, FALSE));
 }
 
+/* Whether a word after the flag is its value, and not the rest of the sentence. */
+static gboolean is_value(const CopParam *param, const char *word)
+{
+    if (param->type == COP_PARAM_CHOICE)
+        return g_strv_contains(param->choices, word);
+    return param->type != COP_PARAM_FLAG && g_ascii_isdigit(word[0]);
+}
+
+/* "add --impute mean" becomes "set “Fill in missing values” to Mean". */
 static gboolean replace_flag(const GMatchInfo *match, GString *text, gpointer job)
 {
-    g_autofree char *flag = g_match_info_fetch(match, 0);
-    const CopParam *param = cop_job_find_param(job, flag + strspn(flag, "-"));
-    if (param)
-        g_string_append_printf(text, "“%s”", param->title);
+    g_autofree char *whole = g_match_info_fetch(match, 0);
+    g_autofree char *verb = g_match_info_fetch(match, 1);
+    g_autofree char *name = g_match_info_fetch(match, 2);
+    g_autofree char *rest = g_match_info_fetch(match, 3);
+    const CopParam *param = cop_job_find_param(job, name);
+    if (!param) {
+        g_string_append(text, whole);
+        return FALSE;
+    }
+    gboolean has_value = *rest && is_value(param, rest + 1);
+    if (has_value)
+        capitalise(rest + 1);
+    if (*verb && param->type == COP_PARAM_FLAG)
+        g_string_append_printf(text, "turn on “%s”%s", param->title, rest);
+    else if (*verb && *rest)
+        g_string_append_printf(text, "set “%s” to%s", param->title, rest);
+    else if (has_value)
+        g_string_append_printf(text, "“%s:%s”", param->title, rest);
     else
-        g_string_append(text, flag);
+        g_string_append_printf(text, "%s“%s”%s", verb, param->title, rest);
     return FALSE;
 }
 
@@ -123,7 +147,8 @@ char *cop_describe_message(const char *message, const CopJob *job)
     if (path && *path)
         g_string_replace(shortened, path, name, 0);
     g_autofree char *valid = g_utf8_make_valid(shortened->str, -1);
-    g_autoptr(GRegex) flag = g_regex_new("(?<=^|[ (])--?[a-z][a-z0-9-]*", 0, 0, NULL);
+    g_autoptr(GRegex) flag =
+        g_regex_new("(?<=^|[ (])(add |)--?([a-z][a-z0-9-]*)( (?!add )\\w[\\w-]*|)", 0, 0, NULL);
     g_autofree char *text =
         job ? g_regex_replace_eval(flag, valid, -1, 0, 0, replace_flag, (gpointer)job, NULL)
             : g_strdup(valid);

@@ -19,7 +19,11 @@ static void test_messages_name_fields_instead_of_flags(void)
 {
     g_autoptr(CopJob) job = cop_job_new("hac", NULL);
     assert_text(cop_describe_message("use --linkage average, not --unknown or a-k", job),
-                "Use “Linkage” average, not --unknown or a-k.");
+                "Use “Linkage: Average”, not --unknown or a-k.");
+    assert_text(cop_describe_message("add --drop-constant to drop it, or add --scale rows", job),
+                "Turn on “Drop constant rows” to drop it, or set “Scale to z-scores” to Rows.");
+    assert_text(cop_describe_message("--linkage matters, as -k 2 does; add --metric", job),
+                "“Linkage” matters, as “Clusters: 2” does; add “Metric”.");
     cop_job_set(job, "file", "/far/away/data", NULL);
     assert_text(cop_describe_message("/far/away/data is empty", job), "data is empty.");
 }
@@ -30,6 +34,10 @@ static void test_an_outcome_gives_size_and_method(void)
     CopEntry *run = run_with(session, (const char *[]){NULL});
     assert_text(cop_describe_outcome(run), "3 rows × 2 columns, 1 missing · ward, euclidean");
     assert_text(cop_describe_state(run), "3 × 2, by rows");
+
+    g_autoptr(CopSession) narrow = open_text("x\n1\n3\n");
+    assert_text(cop_describe_outcome(run_with(narrow, (const char *[]){NULL})),
+                "2 rows × 1 column · ward, euclidean");
 }
 
 int main(int argc, char **argv)
