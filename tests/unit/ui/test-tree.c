@@ -1,6 +1,7 @@
 #include "scene-support.h"
 
 #include "core/result.h"
+#include "ui/scene/layers/layers.h"
 #include "ui/scene/navigation.h"
 
 #define ROWS COP_AXIS_ROWS
@@ -135,6 +136,32 @@ static void test_zoomed_in_every_leaf_has_a_stem(void)
     }
 }
 
+static void assert_height_labels_are_apart(const CopScene *scene)
+{
+    g_autoptr(CopDisplayList) list = cop_display_list_new(800, 600, 1, &cop_light_theme);
+    cop_draw_height_axis(list, scene, ROWS);
+    double edge = INFINITY;
+    for (guint i = 0; i < list->items->len; i++) {
+        const CopItem *item = &g_array_index(list->items, CopItem, i);
+        if (item->kind != COP_ITEM_TEXT)
+            continue;
+        double half = cop_text_measure(item->text.text, item->text.style.font) / 2;
+        g_assert_cmpfloat(item->text.anchor.x + half + 4, <, edge);
+        edge = item->text.anchor.x - half;
+    }
+    g_assert_true(isfinite(edge));
+}
+
+static void test_height_labels_never_touch(void)
+{
+    for (int quarter_decades = -40; quarter_decades <= 60; quarter_decades++) {
+        const double values[] = {0, pow(10, quarter_decades / 4.0)};
+        g_autoptr(CopScene) scene =
+            make_scene(cluster(make_matrix(2, 1, values, NULL), (const char *[]){NULL}));
+        assert_height_labels_are_apart(scene);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -151,5 +178,6 @@ int main(int argc, char **argv)
                     test_a_deep_chain_draws_in_few_lines);
     g_test_add_func("/scene/tree/zoomed-in-every-leaf-has-a-stem",
                     test_zoomed_in_every_leaf_has_a_stem);
+    g_test_add_func("/scene/tree/height-labels-never-touch", test_height_labels_never_touch);
     return g_test_run();
 }

@@ -109,6 +109,26 @@ void cop_draw_tree(CopDisplayList *list, const CopScene *scene, CopAxis axis)
     }
 }
 
+static double measure_widest_label(double step, double top)
+{
+    double widest = 0;
+    for (int tick = 0; tick * step <= top; tick++) {
+        g_autofree char *label = cop_format_number(tick * step, 3);
+        widest = MAX(widest, cop_text_measure(label, COP_SMALL_FONT));
+    }
+    return widest;
+}
+
+/* Labels that stand side by side need more room the longer they are. */
+static double choose_tick_step(double top, double length, gboolean is_side_by_side)
+{
+    double step = cop_round_step(top / length * (is_side_by_side ? 38 : 26));
+    while (is_side_by_side && step > 0 && step <= top &&
+           step / top * length < measure_widest_label(step, top) + 2 * TICK_GAP)
+        step = cop_round_step(1.5 * step);
+    return step;
+}
+
 /* The rows' axis lies below their tree, and the columns' to the left of theirs. */
 void cop_draw_height_axis(CopDisplayList *list, const CopScene *scene, CopAxis axis)
 {
@@ -119,8 +139,7 @@ void cop_draw_height_axis(CopDisplayList *list, const CopScene *scene, CopAxis a
     CopSpan points = layout->rulers[axis].points;
     double base = (is_below ? points.to : points.from) + outward * TICK_GAP;
     double tip = base + outward * TICK_LENGTH;
-    double step =
-        cop_round_step(top / cop_span_length(layout->bands[axis].tree) * (is_below ? 38 : 26));
+    double step = choose_tick_step(top, cop_span_length(layout->bands[axis].tree), is_below);
     CopPen pen = {list->theme.dim_text, 1, FALSE};
     CopTextStyle style = {.font = COP_SMALL_FONT,
                           .colour = list->theme.dim_text,
