@@ -2,6 +2,7 @@
 
 #include "app/session/describe.h"
 #include "app/session/recent.h"
+#include "app/session/recut.h"
 #include "app/session/suggest.h"
 #include "core/operation.h"
 #include "core/result.h"
@@ -208,6 +209,13 @@ void cop_session_run(CopSession *self)
 {
     g_return_if_fail(cop_session_get_matrix(self));
     g_autoptr(CopJob) job = create_run_job(self);
+    gint64 cuts[2];
+    if (cop_recut_plan(self->selected, job, cuts)) {
+        for (CopAxis axis = COP_AXIS_ROWS; axis <= COP_AXIS_COLUMNS; axis++)
+            if (cuts[axis] > 0)
+                cop_entry_set_cut(self->selected, axis, cuts[axis]);
+        return;
+    }
     g_autofree char *title = choose_title(self, job);
     queue_run(self, job, title);
 }

@@ -24,7 +24,8 @@ void cop_session_read_again(CopSession *self);
 /* Cancels every job and forgets every entry. */
 void cop_session_close(CopSession *self);
 
-/* Queues the run draft's job and selects it. The data set must have been read. */
+/* Queues the run draft's job and selects it; or, if only numbers of clusters have changed, cuts
+ * the selected entry again. The data set must have been read. */
 void cop_session_run(CopSession *self);
 
 /* Gives the peak bytes that the run draft's job needs, or says why it cannot run. */

@@ -51,6 +51,19 @@ static void show_problem(CopResultPage *self, const char *title, const GError *e
     g_debug("problem: %s: %s", title, gtk_label_get_text(self->problem_message));
 }
 
+/* A cut may come from the form as well as from the view. */
+static void follow_cuts(CopResultPage *self)
+{
+    CopScene *scene = cop_heatmap_view_get_scene(self->view);
+    for (CopAxis axis = COP_AXIS_ROWS; scene && axis <= COP_AXIS_COLUMNS; axis++) {
+        gint64 k = cop_entry_get_cut(self->entry, axis);
+        if (k > 0 && k != scene->cuts[axis]->count) {
+            cop_scene_cut_into(scene, axis, k);
+            cop_heatmap_view_moved(self->view);
+        }
+    }
+}
+
 static void set_scene(CopResultPage *self, CopScene *scene)
 {
     cop_heatmap_view_set_scene(self->view, scene);
@@ -69,6 +82,7 @@ static void show_scene(CopResultPage *self, CopScene *scene)
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                    caption, -1);
     set_scene(self, scene);
+    follow_cuts(self);
     gtk_stack_set_visible_child_name(self->stack, "view");
 }
 
@@ -140,8 +154,10 @@ static void show_entry(CopResultPage *self)
 static void update(CopResultPage *self)
 {
     CopEntry *entry = cop_session_get_selected(self->session);
-    if (entry == self->entry && (!entry || cop_entry_get_state(entry) == self->state))
+    if (entry == self->entry && (!entry || cop_entry_get_state(entry) == self->state)) {
+        follow_cuts(self);
         return;
+    }
     g_cancellable_cancel(self->scene_cancellable);
     g_clear_object(&self->scene_cancellable);
     set_scene(self, NULL);

@@ -113,6 +113,25 @@ static void test_the_draft_follows_the_selection_and_the_cut(void)
     g_assert_null(draft_value(session, "height"));
 }
 
+static void test_a_new_number_of_clusters_needs_no_new_run(void)
+{
+    g_autoptr(CopSession) session = open_text("a,b,c\n0,1,5\n1,4,2\n3,9,9\n7,0,1\n");
+    CopEntry *run = run_with(session, (const char *[]){"axis", "both", "k", "2", NULL});
+    g_assert_true(run_with(session, (const char *[]){"k", "3", "column-k", "2", NULL}) == run);
+    g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 3);
+    g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_COLUMNS), ==, 2);
+    g_assert_true(run_with(session, (const char *[]){"k", NULL, NULL}) == run);
+    g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 1);
+
+    const char *const others[][5] = {
+        {"k", "2", "linkage", "single"}, {"k", "2", "log2", "true"}, {"height", "1"}, {"k", "5"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
+        cop_session_select(session, run);
+        g_assert_true(run_with(session, others[i]) != run);
+    }
+    g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 1);
+}
+
 static void test_parameters_that_do_not_apply_stay_out_of_the_job(void)
 {
     g_autoptr(CopSession) session = open_text(POINTS);
@@ -178,6 +197,8 @@ int main(int argc, char **argv)
                     test_a_refused_file_can_be_read_another_way);
     g_test_add_func("/session/the-draft-follows-the-selection-and-the-cut",
                     test_the_draft_follows_the_selection_and_the_cut);
+    g_test_add_func("/session/a-new-number-of-clusters-needs-no-new-run",
+                    test_a_new_number_of_clusters_needs_no_new_run);
     g_test_add_func("/session/parameters-that-do-not-apply-stay-out-of-the-job",
                     test_parameters_that_do_not_apply_stay_out_of_the_job);
     g_test_add_func("/session/defaults-follow-the-kind-of-data",

@@ -1,0 +1,54 @@
+#include "app/session/recut.h"
+
+#include "core/result.h"
+
+static gboolean has_same_value(const CopJob *job, const CopJob *other, const char *name)
+{
+    return g_strcmp0(cop_job_get(job, name), cop_job_get(other, name)) == 0;
+}
+
+static gboolean builds_same_trees(const CopJob *job, const CopJob *other)
+{
+    static const char *const cut_names[] = {"k", "height", "column-k", "column-height", NULL};
+    if (cop_job_get_operation(job) != cop_job_get_operation(other))
+        return FALSE;
+    for (CopSection section = COP_SECTION_INPUT; section <= COP_SECTION_OPERATION; section++)
+        for (const CopParam *param = cop_job_get_params(job, section); param->name; param++)
+            if (!g_strv_contains(cut_names, param->name) &&
+                !has_same_value(job, other, param->name))
+                return FALSE;
+    return TRUE;
+}
+
+static gboolean plan_axis(CopEntry *entry, const CopJob *job, CopAxis axis, gint64 *cut)
+{
+    const CopResult *result = cop_entry_get_result(entry);
+    const CopJob *origin = cop_result_get_job(result);
+    CopTree tree;
+    *cut = 0;
+    if (!cop_result_get_tree(result, axis, &tree))
+        return TRUE;
+
+    gboolean is_second = axis == COP_AXIS_COLUMNS && g_str_equal(cop_job_get(job, "axis"), "both");
+    const char *count = is_second ? "column-k" : "k";
+    const char *height = is_second ? "column-height" : "height";
+    gint64 shown = cop_entry_get_cut(entry, axis);
+    if (cop_job_is_set(job, height))
+        return shown == 0 && has_same_value(job, origin, height);
+
+    if (shown == 0 && !cop_job_is_set(origin, height))
+        shown = MAX(cop_job_get_int(origin, count), 1);
+    gint64 wanted = MAX(cop_job_get_int(job, count), 1);
+    if (wanted != shown)
+        *cut = wanted;
+    return wanted <= tree.leaves;
+}
+
+gboolean cop_recut_plan(CopEntry *entry, const CopJob *job, gint64 cuts[2])
+{
+    const CopResult *result = cop_entry_get_result(entry);
+    return result && builds_same_trees(job, cop_result_get_job(result)) &&
+           plan_axis(entry, job, COP_AXIS_ROWS, &cuts[COP_AXIS_ROWS]) &&
+           plan_axis(entry, job, COP_AXIS_COLUMNS, &cuts[COP_AXIS_COLUMNS]) &&
+           (cuts[COP_AXIS_ROWS] > 0 || cuts[COP_AXIS_COLUMNS] > 0);
+}
