@@ -20,6 +20,11 @@ def test_many_cores_share_a_small_address_space(coppice, mebibytes):
     assert np.array_equal(coppice.tree(points, **limited), expected)
 
 
+@pytest.mark.parametrize("mebibytes", range(160, 420, 32))
+def test_a_figure_is_drawn_in_a_small_address_space(coppice, mebibytes):
+    coppice.run("hac", IRIS, "-k", 3, "--plot", "a.png", preexec_fn=limit_address_space(mebibytes))
+
+
 def test_fewer_threads_than_asked_for_get_a_warning(coppice):
     done = coppice.run("hac", IRIS, "--threads", 256, "--json", preexec_fn=limit_address_space(500))
     assert json.loads(done.stdout)["threads"] < 256
