@@ -46,7 +46,7 @@ static void update_run_page(CopInspector *self)
     gboolean can_run = !note && cop_session_estimate(self->session, &bytes, &error);
     if (can_run) {
         g_autofree char *size = cop_format_bytes((double)bytes);
-        note = g_strdup_printf("Needs about %s of memory", size);
+        note = g_strdup_printf("Needs up to %s of memory", size);
     } else if (error && cop_session_get_matrix(self->session)) {
         note = cop_describe_message(error->message,
                                     cop_draft_get_values(cop_session_get_run_draft(self->session)));
