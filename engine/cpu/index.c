@@ -9,10 +9,10 @@
 
 CopIndex *cop_cpu_index_new(const CopSites *sites, CopContext *context, GError **error)
 {
-    if (!cop_measure_is_euclidean(&sites->measure))
-        return cop_flat_index_new(sites, context, error);
     if (sites->measure.dimensions <= COP_FEW_DIMENSIONS)
         return cop_kd_tree_new(sites, context, error);
+    if (!cop_measure_is_euclidean(&sites->measure))
+        return cop_flat_index_new(sites, context, error);
     return cop_ball_tree_new(sites, context, error);
 }
 
@@ -20,10 +20,10 @@ double cop_cpu_index_bytes(const CopMeasure *measure, double count, int threads)
 {
     double scans =
         count * 2 * sizeof(CopKeyed) + (double)threads * COP_MOST_PACKET * sizeof(CopSearch);
-    if (!cop_measure_is_euclidean(measure))
-        return scans + cop_tiles_bytes(measure, count, threads);
     if (measure->dimensions <= COP_FEW_DIMENSIONS)
         return scans + cop_kd_tree_bytes(measure, count, threads);
+    if (!cop_measure_is_euclidean(measure))
+        return scans + cop_tiles_bytes(measure, count, threads);
     return scans + cop_ball_tree_bytes(measure, count, threads);
 }
 

@@ -1,5 +1,5 @@
-/* What the CPU's three indexes share: a k-d tree for few dimensions, a ball tree over the integer
- * filter for more, and plain tiles for measures that are not Euclidean. */
+/* What the CPU's three indexes share: a k-d tree for few dimensions, and for more a ball tree over
+ * the integer filter or, if the measure is not Euclidean, plain tiles. */
 #pragma once
 
 #include "cpu/cpu.h"

@@ -17,6 +17,7 @@ void cop_search_begin(CopSearch *search, const CopSites *sites, const CopScan *s
 {
     search->sites = sites;
     search->query = query;
+    search->width = scan->lists->width;
     search->slots = scan->lists->width + 1 + (scan->canonical ? COP_SEARCH_SPARE : 0);
     search->exact = FALSE;
     double empty = cop_key(scan->caps != NULL ? just_above(scan->caps[query]) : NO_CAP, NO_SITE);
@@ -49,17 +50,18 @@ void cop_search_rank(CopSearch *search, gint32 id)
         search->limit = MIN(search->cap, just_above(ranked[search->slots - 1].value));
 }
 
-static void begin_ranking(CopSearch *search, int width)
+void cop_search_begin_ranking(CopSearch *search)
 {
     search->exact = TRUE;
-    search->slots = width + 1;
+    search->slots = search->width + 1;
     search->ranked_count = 0;
     search->limit = search->cap;
 }
 
-static void write_ranked(const CopSearch *search, CopShortlist *list, int width)
+static void write_ranked(const CopSearch *search, CopShortlist *list)
 {
     const CopRanked *ranked = search->ranked;
+    int width = search->width;
     list->length = MIN(search->ranked_count, width);
     for (int i = 0; i < list->length; i++)
         list->candidates[i] = cop_candidate(ranked[i].id, ranked[i].value);
@@ -81,27 +83,27 @@ static int read_keys(const CopSearch *search, CopCandidate *candidates, int most
     return count;
 }
 
-static gboolean finish_canonical(CopSearch *search, CopShortlist *list, int width)
+static gboolean finish_canonical(CopSearch *search, CopShortlist *list)
 {
     CopCandidate candidates[COP_SEARCH_SLOTS];
     int count = read_keys(search, candidates, search->slots);
     double others = search->limit;
-    begin_ranking(search, width);
+    cop_search_begin_ranking(search);
     for (int i = 0; i < count; i++)
         cop_search_rank(search, candidates[i].id);
-    write_ranked(search, list, width);
+    write_ranked(search, list);
     return others == search->cap || list->bound < others;
 }
 
 gboolean cop_search_finish(CopSearch *search, const CopScan *scan)
 {
-    int width = scan->lists->width;
+    int width = search->width;
     CopShortlist *list = cop_shortlist_of(scan->lists, search->query);
     gboolean done = TRUE;
     if (search->exact) {
-        write_ranked(search, list, width);
+        write_ranked(search, list);
     } else if (scan->canonical) {
-        done = finish_canonical(search, list, width);
+        done = finish_canonical(search, list);
     } else {
         list->length = read_keys(search, list->candidates, width);
         list->bound = search->limit;
@@ -111,6 +113,6 @@ gboolean cop_search_finish(CopSearch *search, const CopScan *scan)
                beyond_cap;
     }
     if (!done)
-        begin_ranking(search, width);
+        cop_search_begin_ranking(search);
     return done;
 }

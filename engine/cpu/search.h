@@ -19,7 +19,7 @@ typedef struct {
 typedef struct CopSearch {
     double limit;
     gint32 query;
-    int slots;
+    int width, slots;
     gboolean exact; /* the second pass, which evaluates whatever it is offered */
     int ranked_count;
     const CopSites *sites;
@@ -36,6 +36,9 @@ void cop_search_begin(CopSearch *search, const CopSites *sites, const CopScan *s
 /* Writes the shortlist, or returns FALSE if ties or loose bounds leave it open. The search must
  * then be offered the sites once more, after which this succeeds. */
 gboolean cop_search_finish(CopSearch *search, const CopScan *scan);
+
+/* Empties the search, and makes this pass an exact one. */
+void cop_search_begin_ranking(CopSearch *search);
 
 void cop_search_rank(CopSearch *search, gint32 id);
 

@@ -8,6 +8,9 @@
 #define NONE (-1)
 #define FIRST_SCAN_SHARE 0.5
 
+/* A scan looks this many times past the least edge, which gives later rounds a useful bound. */
+#define REACH 1.5
+
 /* Each wave of scans is this many times larger than the last, whose edges cap it. */
 #define WAVE_GROWTH 16
 
@@ -30,7 +33,6 @@ typedef struct {
     gint32 *hopeful, *wave;
     double *floors; /* by point: no edge out of it is shorter. Far smaller than the lists. */
     double *caps;
-    double reach; /* a scan looks this many times past the least edge, for later rounds to use */
 } Forest;
 
 static CopShortlist *list_of(const Forest *forest, gint32 id)
@@ -119,7 +121,7 @@ static gboolean scan_hopeful(Forest *forest, gint32 hopeful, GError **error)
             if (list_of(forest, id)->nearest != NONE || !is_hopeful(forest, id))
                 continue;
             forest->wave[scan.count++] = id;
-            forest->caps[id] = least_known(forest, id) * forest->reach;
+            forest->caps[id] = least_known(forest, id) * REACH;
         }
         if (scan.count == 0)
             continue;
@@ -219,7 +221,6 @@ gboolean cop_hac_boruvka(CopHacProblem *problem, GError **error)
     g_auto(Forest) forest = {
         .problem = problem,
         .component_count = count,
-        .reach = cop_measure_is_euclidean(&points->measure) ? 1.5 : 16,
         .groups = cop_new(gint32, count, error),
         .components = cop_new(Component, count, error),
         .sizes = cop_new(gint32, count, error),

@@ -87,12 +87,14 @@ static const Plan *choose_plan(const Work *work, double available)
         return &boruvka;
     if (cop_linkage_can_invert(linkage))
         return &greedy;
-    if (linkage != COP_LINKAGE_COMPLETE && work->measure.kind == COP_MEASURE_SQUARES)
+    if (cop_hac_has_closed_form(&work->measure, linkage))
         return &rounds;
 
-    /* Without the filter, finding the early merges takes longer than they save. */
+    /* Without the filter or a k-d tree, finding the early merges takes longer than they save. */
     gboolean whole_fits = linear_bytes(&triangle, work) + triangle_bytes(work->count) <= available;
-    return whole_fits && !cop_measure_is_euclidean(&work->measure) ? &triangle : &early_merges;
+    gboolean scans_are_cheap =
+        cop_measure_is_euclidean(&work->measure) || work->measure.dimensions <= COP_FEW_DIMENSIONS;
+    return whole_fits && !scans_are_cheap ? &triangle : &early_merges;
 }
 
 static Work describe_work(const CopHacMethod *method, CopShape shape, CopAxis axis,

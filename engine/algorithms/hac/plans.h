@@ -58,15 +58,20 @@ gboolean cop_hac_finish_triangle(CopHacProblem *problem, CopTriangle *triangle, 
 gboolean cop_hac_sweep_triangle(CopHacProblem *problem, CopTriangle *triangle, const gint32 *names,
                                 double *sizes, double done, GError **error);
 
-/* How many candidates a shortlist holds. A scan costs more in more dimensions, so longer lists,
- * which need fewer scans, pay there. */
+/* Whether the value of two clusters follows from their means and variances. */
+static inline gboolean cop_hac_has_closed_form(const CopMeasure *measure, CopLinkage linkage)
+{
+    return linkage > COP_LINKAGE_COMPLETE && measure->kind == COP_MEASURE_SQUARES;
+}
+
+/* How many candidates a shortlist holds. Longer lists spare scans, which cost more in more
+ * dimensions; and where there are no later scans, they let more merge before the triangle. */
 static inline int cop_hac_list_width(const CopMeasure *measure, CopLinkage linkage)
 {
-    if (cop_measure_is_euclidean(measure) && measure->dimensions <= COP_FEW_DIMENSIONS)
-        return linkage == COP_LINKAGE_COMPLETE || measure->kind == COP_MEASURE_EUCLIDEAN
-                   ? 24
-                   : COP_SHORTLIST_SHORT;
-    return 16;
+    if (measure->dimensions > COP_FEW_DIMENSIONS)
+        return 16;
+    gboolean rescans = linkage == COP_LINKAGE_SINGLE || cop_hac_has_closed_form(measure, linkage);
+    return rescans ? COP_SHORTLIST_SHORT : 24;
 }
 
 /* Has each rank scan its share of the queries, and gives every rank all of the lists. */

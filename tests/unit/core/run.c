@@ -100,7 +100,7 @@ static void test_cancelling(void)
 static void test_budget(void)
 {
     /* The whole triangle of 3,000 rows takes 34 MiB. */
-    g_autoptr(CopJob) job = job_on_blobs(3000, 2, (const char *[]){"average", "cityblock", "auto"});
+    g_autoptr(CopJob) job = job_on_blobs(3000, 7, (const char *[]){"average", "cityblock", "auto"});
     cop_job_set(job, "threads", "2", NULL);
     cop_job_set(job, "max-memory", "20M", NULL);
     g_autoptr(GError) error = NULL;
