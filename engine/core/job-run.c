@@ -28,8 +28,8 @@ static gboolean plan_memory(const CopJob *job, const CopMatrix *input, CopContex
     *peak = context->held + bytes;
 
     g_autofree char *what =
-        g_strdup_printf("%s of %" G_GINT64_FORMAT " rows and %" G_GINT64_FORMAT " columns",
-                        operation->name, shape.rows, shape.columns);
+        g_strdup_printf("this job, on %" G_GINT64_FORMAT " x %" G_GINT64_FORMAT " values,",
+                        shape.rows, shape.columns);
     if (cop_context_check_memory(context, bytes, what, error))
         return TRUE;
     cop_error_add_advice(error, estimate.advice);

@@ -99,5 +99,5 @@ char *cop_format_bytes(double bytes)
         bytes /= 1024;
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(number, sizeof number, unit == 0 || bytes >= 100 ? "%.0f" : "%.1f", bytes);
-    return g_strconcat(number, " ", units[unit], NULL);
+    return g_strconcat(number, " ", g_str_equal(number, "1") ? "byte" : units[unit], NULL);
 }

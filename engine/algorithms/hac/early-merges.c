@@ -6,6 +6,10 @@
 #define SCAN_SHARE 0.15
 #define MERGE_SHARE 0.05
 
+/* The share of a sample that is left, times this, is taken as the least to expect of the whole. */
+#define SAMPLE_SIZE 2000
+#define SAMPLE_SLACK 0.9
+
 typedef struct {
     CopHacProblem *problem;
     CopSites sites;
@@ -27,7 +31,8 @@ static void take_roots(CopShortlist *list)
             cop_candidate(list->candidates[i].id, sqrt(cop_candidate_floor(list->candidates[i])));
 }
 
-static gboolean merge_early(Early *self, GError **error)
+/* `weight` scales its share of the progress. */
+static gboolean merge_early(Early *self, double weight, GError **error)
 {
     CopHacProblem *problem = self->problem;
     CopContext *context = problem->context;
@@ -38,28 +43,81 @@ static gboolean merge_early(Early *self, GError **error)
         return FALSE;
 
     /* How far the rounds get depends on the lists, so these must not depend on the device. */
-    cop_context_set_span(context, 0, SCAN_SHARE);
+    cop_context_set_span(context, 0, weight * SCAN_SHARE);
     g_autoptr(CopIndex) index = context->device->index_new(&self->sites, context, error);
     if (index == NULL || !cop_hac_scan_all(index, count, &lists, TRUE, context, error))
         return FALSE;
     gboolean takes_roots = problem->points.measure.kind == COP_MEASURE_EUCLIDEAN;
     for (gint32 id = 0; takes_roots && id < count; id++)
         take_roots(cop_shortlist_of(&lists, id));
-    cop_context_set_span(context, SCAN_SHARE, SCAN_SHARE + MERGE_SHARE);
+    cop_context_set_span(context, weight * SCAN_SHARE, weight * (SCAN_SHARE + MERGE_SHARE));
     CopClusters clusters = {count, problem->names, problem->sizes, &lists};
     return cop_members_merge(problem, &clusters, takes_roots ? root_of_value : cop_sites_value,
                              &self->sites, self->members, error);
 }
 
-static gboolean check_memory(const CopHacProblem *problem, gint32 left, GError **error)
+static double bytes_needed(const CopHacProblem *problem, gint32 left)
 {
-    g_autofree char *what =
-        g_strdup_printf("the distance matrix of the %d clusters left after the early merges", left);
-    double bytes = problem->linear_bytes + (double)cop_triangle_length(left) * sizeof(double);
-    if (cop_context_check_memory(problem->context, bytes, what, error))
+    return problem->linear_bytes + (double)cop_triangle_length(left) * sizeof(double);
+}
+
+static gboolean check_memory(const CopHacProblem *problem, gint32 left, const char *how_many,
+                             GError **error)
+{
+    g_autofree char *what = g_strdup_printf(
+        "the distance matrix of %s %d clusters left after the early merges", how_many, left);
+    if (cop_context_check_memory(problem->context, bytes_needed(problem, left), what, error))
         return TRUE;
     cop_error_add_advice(error, COP_HAC_LEANER_METHODS);
     return FALSE;
+}
+
+static void clear_early(Early *self)
+{
+    g_free(self->sites.site);
+    g_free(self->members);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Early, clear_early)
+
+static gboolean init_early(Early *self, CopHacProblem *problem, GError **error)
+{
+    self->problem = problem;
+    self->members = cop_new(CopMember, problem->points.count, error);
+    return self->members != NULL && cop_sites_init(&self->sites, &problem->points, problem->names,
+                                                   problem->context->device->arithmetic, error);
+}
+
+/* The early merges can take minutes. A sample tells at once if they are bound to leave too much. */
+static gboolean check_prospects(const CopHacProblem *problem, GError **error)
+{
+    gint32 count = problem->points.count;
+    if (count < 4 * SAMPLE_SIZE ||
+        cop_context_check_memory(problem->context, bytes_needed(problem, count), "", NULL))
+        return TRUE;
+
+    const double *rows[SAMPLE_SIZE];
+    gint32 names[SAMPLE_SIZE];
+    double sizes[SAMPLE_SIZE];
+    CopKeyed steps[SAMPLE_SIZE];
+    for (gint32 i = 0; i < SAMPLE_SIZE; i++) {
+        rows[i] = problem->points.rows[(gint64)count * i / SAMPLE_SIZE];
+        names[i] = i;
+        sizes[i] = 1;
+    }
+    CopHacProblem sample = {
+        problem->linkage,
+        {problem->points.measure, SAMPLE_SIZE, rows},
+        names,
+        sizes,
+        {SAMPLE_SIZE, 0, steps},
+        .context = problem->context,
+    };
+    g_auto(Early) early = {0};
+    if (!init_early(&early, &sample, error) || !merge_early(&early, 0, error))
+        return FALSE;
+    double share = 1 - (double)sample.steps.count / SAMPLE_SIZE;
+    return check_memory(problem, (gint32)(SAMPLE_SLACK * share * count), "an estimated", error);
 }
 
 /* `left` holds the ids of the clusters in order of their names. */
@@ -96,21 +154,21 @@ static gboolean finish(const Early *self, const CopKeyed *left, gint32 count, GE
 gboolean cop_hac_early_merges(CopHacProblem *problem, GError **error)
 {
     gint32 count = problem->points.count;
-    Early self = {.problem = problem};
-    gboolean ok = cop_sites_init(&self.sites, &problem->points, problem->names,
-                                 problem->context->device->arithmetic, error);
-    g_autofree CopSite *site = self.sites.site;
-    g_autofree CopMember *members = self.members = cop_new(CopMember, count, error);
+    g_auto(Early) self = {0};
     g_autofree CopKeyed *left = cop_new(CopKeyed, count, error);
-    if (!ok || site == NULL || members == NULL || left == NULL || !merge_early(&self, error))
+    if (left == NULL || !check_prospects(problem, error) || !init_early(&self, problem, error) ||
+        !merge_early(&self, 1, error))
         return FALSE;
 
     gint32 left_count = 0;
     for (gint32 id = 0; id < count; id++)
         if (problem->sizes[id] > 0)
             left[left_count++] = (CopKeyed){(guint64)problem->names[id], id, 0};
+    if (!check_memory(problem, left_count, "the", error))
+        return FALSE;
+    cop_context_report_estimate(problem->context,
+                                problem->context->held + bytes_needed(problem, left_count));
     return left_count == 1 ||
-           (check_memory(problem, left_count, error) &&
-            cop_sort(left, left_count, NULL, NULL, problem->context->threads, error) &&
+           (cop_sort(left, left_count, NULL, NULL, problem->context->threads, error) &&
             finish(&self, left, left_count, error));
 }

@@ -10,7 +10,7 @@ typedef struct CopEvent CopEvent;
 /* Later releases may add kinds: ignore those that you do not know. */
 typedef enum {
     COP_EVENT_PROGRESS, /* a phase began or advanced; at most 20 a second within a phase */
-    COP_EVENT_ESTIMATE, /* the memory that the job will need, before it computes */
+    COP_EVENT_ESTIMATE, /* the most memory that the job will need; a later one may refine it */
     COP_EVENT_WARNING,
     COP_EVENT_DONE,   /* the last event of a job that gave a result */
     COP_EVENT_FAILED, /* the last event of a job that failed or was cancelled */

@@ -127,6 +127,19 @@ static void test_early_merges_that_leave_too_much(void)
     g_assert_nonnull(strstr(error->message, "after the early merges"));
 }
 
+static void test_hopeless_early_merges(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Sample sample = sample_new(SHAPE_NOISE, 12000, 30, random);
+    g_autoptr(CopJob) job = sample_job(&sample, "linkage", "complete", "metric", "cityblock",
+                                       "threads", "2", "max-memory", "100M", NULL);
+    g_free(sample.values);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(cop_job_run(job, NULL, NULL, NULL, &error));
+    g_assert_error(error, COP_ERROR, COP_ERROR_MEMORY);
+    g_assert_nonnull(strstr(error->message, "an estimated"));
+}
+
 static void assert_refused(double *values, const char *metric, CopError code, const char *words)
 {
     g_autoptr(CopJob) job =
@@ -161,6 +174,8 @@ int main(int argc, char **argv)
     g_test_add_func("/run/budget/picks-a-leaner-plan-or-refuses", test_budget);
     g_test_add_func("/run/budget/is-checked-after-early-merges",
                     test_early_merges_that_leave_too_much);
+    g_test_add_func("/run/budget/refuses-hopeless-early-merges-from-a-sample",
+                    test_hopeless_early_merges);
     g_test_add_func("/run/undefined-distances/are-named-with-the-way-out",
                     test_undefined_distances);
     return g_test_run();
