@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define STALE (-1)
+#define PREFETCH_DISTANCE 24
 
 typedef struct {
     CopHacProblem *problem;
@@ -38,6 +39,14 @@ static void find_least(Table *table, gint32 id)
     set_least(table, id, nearest, least);
 }
 
+/* Going down a column misses the cache at every step, so the entries are asked for early. */
+static inline void prefetch_entry(const Table *table, gint32 id, gint32 place)
+{
+    gint32 other = table->living[MIN(place + PREFETCH_DISTANCE, table->living_count - 1)];
+    if (other < id)
+        __builtin_prefetch(cop_triangle_at(&table->triangle, other, id));
+}
+
 static void merge(Table *table, gint32 kept, gint32 gone)
 {
     CopHacProblem *problem = table->problem;
@@ -50,6 +59,8 @@ static void merge(Table *table, gint32 kept, gint32 gone)
     for (gint32 i = 0; i < table->living_count; i++) {
         gint32 id = table->living[count] = table->living[i];
         count += id != gone;
+        prefetch_entry(table, kept, i);
+        prefetch_entry(table, gone, i);
         if (id == kept || id == gone)
             continue;
         double *entry = cop_triangle_at(&table->triangle, kept, id);
@@ -111,6 +122,7 @@ static gboolean span_all(Table *table, GError **error)
             if (id == added)
                 continue;
             table->living[count++] = id;
+            prefetch_entry(table, added, i);
             double value = *cop_triangle_at(&table->triangle, added, id);
             if (value < table->least[id] ||
                 (value == table->least[id] && added < table->nearest[id])) {
