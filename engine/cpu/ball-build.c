@@ -43,13 +43,6 @@ double cop_ball_tree_bytes(const CopMeasure *measure, double count, int threads)
            threads * (double)cop_ball_scratch_bytes(measure->dimensions);
 }
 
-static double squared_distance(const CopBallTree *tree, gint32 id, const double *centre)
-{
-    const CopSite *site = &tree->base.sites->site[id];
-    return tree->kernels->arithmetic.squared_gap(site->anchor, site->offset, centre, NULL,
-                                                 tree->dimensions);
-}
-
 static void add_site(const CopBallTree *tree, gint32 id, double share, double *restrict sum)
 {
     const CopSite *site = &tree->base.sites->site[id];
@@ -65,7 +58,7 @@ static void move_to_farthest(const CopBallTree *tree, const gint32 *sample, cons
     gint32 farthest = sample[0];
     double most = -1;
     for (int i = 0; i < SAMPLE_SIZE; i++) {
-        double squared = squared_distance(tree, sample[i], from);
+        double squared = cop_ball_site_gap(tree, sample[i], from);
         if (squared > most) {
             most = squared;
             farthest = sample[i];
@@ -81,8 +74,8 @@ static double lloyd_step(const CopBallTree *tree, const gint32 *sample, double *
     int sides[SAMPLE_SIZE], sizes[2] = {0};
     double variance = 0;
     for (int i = 0; i < SAMPLE_SIZE; i++) {
-        double first = squared_distance(tree, sample[i], centres[0]);
-        double second = squared_distance(tree, sample[i], centres[1]);
+        double first = cop_ball_site_gap(tree, sample[i], centres[0]);
+        double second = cop_ball_site_gap(tree, sample[i], centres[1]);
         sides[i] = second < first;
         sizes[sides[i]]++;
         variance += MIN(first, second) / SAMPLE_SIZE;
@@ -126,7 +119,7 @@ static gint32 divide(const CopBallTree *tree, Member *members, gint32 count,
     for (gint32 i = 0; i < count; i++) {
         Member member = members[i];
         for (int side = 0; side < 2; side++)
-            member.squared[side] = squared_distance(tree, member.id, centres[side]);
+            member.squared[side] = cop_ball_site_gap(tree, member.id, centres[side]);
         members[i] = members[cut];
         members[cut] = member;
         cut += member.squared[0] <= member.squared[1];

@@ -78,19 +78,12 @@ static void empty_slot(CopBallTree *tree, gint32 slot)
     tree->id_of_slot[slot] = -1;
 }
 
-static double squared_gap(const CopBallTree *tree, gint32 id, const double *point)
-{
-    const CopSite *site = &tree->base.sites->site[id];
-    return tree->kernels->arithmetic.squared_gap(site->anchor, site->offset, point, NULL,
-                                                 tree->dimensions);
-}
-
 static double sampled_median_gap(const CopBallTree *tree, const gint32 *ids, gint32 count,
                                  const double *point)
 {
     double sorted[CENTRE_SAMPLE];
     for (int i = 0; i < CENTRE_SAMPLE; i++) {
-        double squared = squared_gap(tree, ids[(gint64)count * i / CENTRE_SAMPLE], point);
+        double squared = cop_ball_site_gap(tree, ids[(gint64)count * i / CENTRE_SAMPLE], point);
         int place = i;
         for (; place > 0 && sorted[place - 1] > squared; place--)
             sorted[place] = sorted[place - 1];
@@ -120,7 +113,7 @@ static void place_centre(const CopBallTree *tree, const gint32 *ids, gint32 coun
     memset(centre, 0, (gsize)tree->dimensions * sizeof *centre);
     double used = 0;
     for (gint32 i = 0; i < count; i += count / 64 + 1) {
-        if (squared_gap(tree, ids[i], origin) > 4 * spread)
+        if (cop_ball_site_gap(tree, ids[i], origin) > 4 * spread)
             continue;
         const double *point = cop_site_locate(tree->base.sites, ids[i], scratch, &terms);
         for (gint64 k = 0; k < tree->dimensions; k++)
@@ -141,7 +134,8 @@ static void fill_cell(CopBallTree *tree, gint32 cell, const gint32 *ids, gint32 
 
     CopKeyed outwards[COP_BALL_MOST_CELL], spare[COP_BALL_MOST_CELL];
     for (gint32 i = 0; i < count; i++)
-        outwards[i] = (CopKeyed){cop_double_bits(squared_gap(tree, ids[i], centre)), ids[i], 0};
+        outwards[i] =
+            (CopKeyed){cop_double_bits(cop_ball_site_gap(tree, ids[i], centre)), ids[i], 0};
     cop_sort_in(outwards, spare, count);
 
     ball->unit = MAX(cop_bits_double(outwards[count / 2].key), LEAST_UNIT);

@@ -54,6 +54,14 @@ static inline double cop_ball_squared_distance(const CopBallTree *tree, const do
                                                  tree->dimensions);
 }
 
+/* The squared distance from a site to a point. */
+static inline double cop_ball_site_gap(const CopBallTree *tree, gint32 id, const double *point)
+{
+    const CopSite *site = &tree->base.sites->site[id];
+    return tree->kernels->arithmetic.squared_gap(site->anchor, site->offset, point, NULL,
+                                                 tree->dimensions);
+}
+
 /* A point as the filter sees it from one cell. For a query and a site,
  *     (base + other base - 2 step (other step) (product of codes)) unit
  * is at most the numerator of their bound. */

@@ -27,8 +27,8 @@ struct CopCpuIndex {
 
 #define COP_MOST_PACKET 96
 
-/* Sets the members other than `index.update`, `index.regroup` and `index.free`, from those four
- * that describe packets. Free `scratch` with g_free(). */
+/* Sets `index.scan`, `sites`, `context` and `scratch`; the caller has set the rest. Free `scratch`
+ * with g_free(). */
 gboolean cop_cpu_index_init(CopCpuIndex *index, const CopSites *sites, CopContext *context,
                             GError **error);
 

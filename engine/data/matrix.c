@@ -182,20 +182,6 @@ char *cop_matrix_describe(const CopMatrix *matrix, CopAxis axis, gint64 index)
     return g_strdup_printf("%s %" G_GINT64_FORMAT " (\"%s\")", noun, index + 1, name);
 }
 
-CopMatrix *cop_matrix_to_f64(CopMatrix *matrix, GError **error)
-{
-    if (matrix->type == COP_TYPE_F64)
-        return cop_matrix_ref(matrix);
-    gint64 count = matrix->rows * matrix->columns;
-    double *values = cop_new(double, count, error);
-    if (values == NULL)
-        return NULL;
-    for (gint64 i = 0; i < count; i++)
-        values[i] = element(matrix, i);
-    return cop_matrix_new_take(COP_TYPE_F64, matrix->rows, matrix->columns, values,
-                               matrix->names[COP_AXIS_ROWS], matrix->names[COP_AXIS_COLUMNS]);
-}
-
 CopMatrix *cop_matrix_transpose(const CopMatrix *matrix, GError **error)
 {
     const gint64 band = 32, height = matrix->rows, width = matrix->columns;

@@ -40,9 +40,6 @@ typedef struct {
 
 CopShape cop_matrix_get_shape(const CopMatrix *matrix);
 
-/* Returns the matrix in f64: a new reference if it already is. */
-CopMatrix *cop_matrix_to_f64(CopMatrix *matrix, GError **error);
-
 /* Returns the transpose in f64, with the names exchanged. */
 CopMatrix *cop_matrix_transpose(const CopMatrix *matrix, GError **error);
 
