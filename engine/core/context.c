@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define MICROSECONDS_BETWEEN_EVENTS 50000
+#define MICROSECONDS_BETWEEN_PARTIALS 100000
 #define SECONDS_BEFORE_A_GUESS 0.5
 
 struct CopReporter {
@@ -16,7 +17,7 @@ struct CopReporter {
     char *phase;
     double fraction;
     double span_from, span_to;
-    gint64 phase_began, last_sent;
+    gint64 phase_began, last_sent, last_partial;
 };
 
 CopContext *cop_context_new(CopEventFunc on_event, gpointer user_data, GCancellable *cancellable)
@@ -113,6 +114,20 @@ void cop_context_report_estimate(CopContext *context, double bytes)
 {
     lock_and_send(context->reporter,
                   (CopEvent){.kind = COP_EVENT_ESTIMATE, .bytes = (guint64)fmin(bytes, 0x1p63)});
+}
+
+gboolean cop_context_wants_partial(const CopContext *context)
+{
+    const CopReporter *reporter = context->reporter;
+    gint64 since = MAX(reporter->last_partial, reporter->phase_began);
+    return reporter->on_event != NULL &&
+           g_get_monotonic_time() - since >= MICROSECONDS_BETWEEN_PARTIALS;
+}
+
+void cop_context_report_partial(CopContext *context, CopResult *result)
+{
+    lock_and_send(context->reporter, (CopEvent){.kind = COP_EVENT_PARTIAL, .result = result});
+    context->reporter->last_partial = g_get_monotonic_time();
 }
 
 void cop_context_report_end(CopContext *context, const GError *error)

@@ -36,6 +36,10 @@ void cop_context_progress(CopContext *context, double fraction);
 void cop_context_warn(CopContext *context, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void cop_context_report_estimate(CopContext *context, double bytes);
 
+/* Whether somebody listens, and it is time for another partial result. */
+gboolean cop_context_wants_partial(const CopContext *context);
+void cop_context_report_partial(CopContext *context, CopResult *result);
+
 /* Sends the last event: done if `error` is NULL, else failed. */
 void cop_context_report_end(CopContext *context, const GError *error);
 

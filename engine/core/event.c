@@ -5,7 +5,7 @@
 static const char *const kind_names[] = {
     [COP_EVENT_PROGRESS] = "progress", [COP_EVENT_ESTIMATE] = "estimate",
     [COP_EVENT_WARNING] = "warning",   [COP_EVENT_DONE] = "done",
-    [COP_EVENT_FAILED] = "failed",
+    [COP_EVENT_FAILED] = "failed",     [COP_EVENT_PARTIAL] = "partial",
 };
 
 CopEvent *cop_event_new(const CopEvent *fields)
@@ -14,6 +14,7 @@ CopEvent *cop_event_new(const CopEvent *fields)
     *event = *fields;
     event->phase = g_strdup(fields->phase);
     event->message = g_strdup(fields->message);
+    event->result = fields->result != NULL ? cop_result_ref(fields->result) : NULL;
     return event;
 }
 
@@ -27,6 +28,7 @@ static void clear_event(gpointer data)
     CopEvent *event = data;
     g_free(event->phase);
     g_free(event->message);
+    g_clear_pointer(&event->result, cop_result_unref);
 }
 
 void cop_event_unref(CopEvent *event)
@@ -62,6 +64,11 @@ guint64 cop_event_get_bytes(const CopEvent *event)
 const char *cop_event_get_message(const CopEvent *event)
 {
     return event->message;
+}
+
+CopResult *cop_event_get_result(const CopEvent *event)
+{
+    return event->result;
 }
 
 char *cop_event_to_json(const CopEvent *event)

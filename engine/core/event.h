@@ -9,6 +9,7 @@ struct CopEvent {
     double seconds_left;
     guint64 bytes;
     char *message;
+    CopResult *result;
 };
 
 /* Returns a counted copy of `fields`. */

@@ -4,14 +4,15 @@
 BUILD_PACKAGES=(
     gcc libc6-dev meson ninja-build pkg-config
     libglib2.0-dev libjson-glib-dev libhdf5-dev zlib1g-dev
+    libarchive-dev libexpat1-dev libncurses-dev
     libcairo2-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev libepoxy-dev
     fonts-cantarell adwaita-icon-theme librsvg2-common
     libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri
 )
 PYTHON_PACKAGES=(python3 python3-venv ca-certificates)
 TEST_PACKAGES=(
-    binutils clang-format clang-tidy libomp-14-dev libsimde-dev shellcheck
-    imagemagick time tmux xauth xdotool xvfb
+    binutils clang clang-format clang-tidy libclang-rt-14-dev libomp-14-dev libsimde-dev shellcheck
+    imagemagick locales poppler-utils time tmux xauth xclip xdotool xvfb
 )
 BENCH_PACKAGES=(time)
 

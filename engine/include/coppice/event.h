@@ -1,7 +1,7 @@
 /* What a running job reports. Events are immutable and may be passed to other threads. */
 #pragma once
 
-#include <coppice/base.h>
+#include <coppice/result.h>
 
 G_BEGIN_DECLS
 
@@ -12,8 +12,9 @@ typedef enum {
     COP_EVENT_PROGRESS, /* a phase began or advanced; at most 20 a second within a phase */
     COP_EVENT_ESTIMATE, /* the most memory that the job will need; a later one may refine it */
     COP_EVENT_WARNING,
-    COP_EVENT_DONE,   /* the last event of a job that gave a result */
-    COP_EVENT_FAILED, /* the last event of a job that failed or was cancelled */
+    COP_EVENT_DONE,    /* the last event of a job that gave a result */
+    COP_EVENT_FAILED,  /* the last event of a job that failed or was cancelled */
+    COP_EVENT_PARTIAL, /* the result so far, from an operation that improves one step by step */
 } CopEventKind;
 
 /* Called on one of the job's threads, never on two at once. It should return quickly; take a
@@ -39,6 +40,9 @@ COP_PUBLIC guint64 cop_event_get_bytes(const CopEvent *event);
 
 /* The text of a warning or failure; NULL for other kinds. */
 COP_PUBLIC const char *cop_event_get_message(const CopEvent *event);
+
+/* The result of a partial event, which the event owns; NULL for other kinds. */
+COP_PUBLIC CopResult *cop_event_get_result(const CopEvent *event);
 
 /* Returns the event as one line of JSON, to be freed with g_free(). */
 COP_PUBLIC char *cop_event_to_json(const CopEvent *event);
