@@ -1,5 +1,6 @@
 #include "app/session/describe.h"
 
+#include "core/operation.h"
 #include "core/result.h"
 #include "data/matrix.h"
 #include <math.h>
@@ -19,10 +20,24 @@ static char *capitalise(char *text)
     return text;
 }
 
+/* A linkage says by itself that the operation is hierarchical clustering. */
+static char *describe_method(const CopJob *job)
+{
+    const char *linkage = cop_job_get(job, "linkage"), *metric = cop_job_get(job, "metric");
+    GString *text = g_string_new(linkage ? linkage : cop_job_get_operation(job)->title);
+    const CopParam *method = cop_job_find_param(job, "method");
+    if (method && g_strcmp0(cop_job_get(job, "method"), method->fallback) != 0)
+        g_string_append_printf(text, ", %s", cop_job_get(job, "method"));
+    if (metric)
+        g_string_append_printf(text, ", %s", metric);
+    if (!linkage && cop_job_get(job, "k"))
+        g_string_append_printf(text, ", k = %s", cop_job_get(job, "k"));
+    return g_string_free(text, FALSE);
+}
+
 char *cop_describe_method(const CopJob *job)
 {
-    return capitalise(
-        g_strdup_printf("%s, %s", cop_job_get(job, "linkage"), cop_job_get(job, "metric")));
+    return capitalise(describe_method(job));
 }
 
 static char *describe_result(const CopResult *result)
@@ -61,7 +76,8 @@ static void append_methods(GString *text, const CopJob *job)
     const char *linkage = cop_job_get(job, "linkage"), *metric = cop_job_get(job, "metric");
     const char *column_linkage = cop_job_get(job, "column-linkage");
     const char *column_metric = cop_job_get(job, "column-metric");
-    g_string_append_printf(text, " · %s, %s", linkage, metric);
+    g_autofree char *method = describe_method(job);
+    g_string_append_printf(text, " · %s", method);
     if (column_linkage || column_metric)
         g_string_append_printf(text, " · columns: %s, %s",
                                column_linkage ? column_linkage : linkage,
@@ -82,8 +98,10 @@ char *cop_describe_outcome(CopEntry *entry)
         g_string_append_printf(text, ", %s missing", missing);
 
     const CopJob *job = cop_result_get_job(result);
-    if (cop_job_find_param(job, "linkage"))
+    if (!g_str_equal(cop_job_get_operation(job)->name, "info"))
         append_methods(text, job);
+    else if (cop_entry_get_subset(entry))
+        g_string_append(text, " · a subset, not yet clustered");
     else
         g_string_append(text, " · in the file’s order, not yet clustered");
     return g_string_free(text, FALSE);

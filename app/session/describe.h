@@ -6,7 +6,7 @@
 /* "3,051" */
 char *cop_describe_count(gint64 count);
 
-/* "Average, correlation" */
+/* "Average, correlation", "K-means, k = 3" */
 char *cop_describe_method(const CopJob *job);
 
 /* "Waiting", "Failed", "3,051 × 38, both axes" */

@@ -1,11 +1,14 @@
 #include "app/session/draft.h"
 
+#include "core/operation.h"
+
 struct _CopDraft {
     GObject parent_instance;
     CopJob *job;
+    GHashTable *earlier; /* an operation's name -> its job when another was chosen */
 };
 
-static guint changed_signal;
+static guint changed_signal, operation_signal;
 
 G_DEFINE_FINAL_TYPE(CopDraft, cop_draft, G_TYPE_OBJECT)
 
@@ -50,8 +53,27 @@ gboolean cop_draft_set(CopDraft *self, const char *name, const char *value, GErr
     return TRUE;
 }
 
+void cop_draft_set_operation(CopDraft *self, const char *operation)
+{
+    const char *present = cop_job_get_operation(self->job)->name;
+    if (g_str_equal(present, operation))
+        return;
+    CopJob *job = cop_job_new(operation, NULL);
+    g_return_if_fail(job);
+    const CopJob *earlier = g_hash_table_lookup(self->earlier, operation);
+    for (CopSection section = 0; section < COP_N_SECTIONS; section++)
+        cop_job_load_section(job, section,
+                             earlier && section == COP_SECTION_OPERATION ? earlier : self->job);
+    g_hash_table_insert(self->earlier, (gpointer)present, self->job);
+    self->job = job;
+    g_signal_emit(self, operation_signal, 0);
+    g_signal_emit(self, changed_signal, 0);
+}
+
 void cop_draft_load(CopDraft *self, CopSection section, const CopJob *source)
 {
+    if (section == COP_SECTION_OPERATION && !source)
+        g_hash_table_remove_all(self->earlier);
     cop_job_load_section(self->job, section, source);
     g_signal_emit(self, changed_signal, 0);
 }
@@ -66,6 +88,7 @@ CopDraft *cop_draft_new(const char *operation)
 static void cop_draft_finalize(GObject *object)
 {
     cop_job_free(COP_DRAFT(object)->job);
+    g_hash_table_unref(COP_DRAFT(object)->earlier);
     G_OBJECT_CLASS(cop_draft_parent_class)->finalize(object);
 }
 
@@ -74,8 +97,12 @@ static void cop_draft_class_init(CopDraftClass *class)
     G_OBJECT_CLASS(class)->finalize = cop_draft_finalize;
     changed_signal = g_signal_new("changed", COP_TYPE_DRAFT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                   G_TYPE_NONE, 0);
+    operation_signal = g_signal_new("operation-changed", COP_TYPE_DRAFT, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void cop_draft_init(CopDraft *self)
 {
+    self->earlier =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)cop_job_free);
 }

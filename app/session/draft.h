@@ -1,4 +1,5 @@
-/* The job that a form edits. It emits "changed" whenever a value does. */
+/* The job that a form edits. It emits "changed" whenever a value does, and before that
+ * "operation-changed" if it has become a job of another operation, with other parameters. */
 #pragma once
 
 #include "core/job.h"
@@ -17,6 +18,10 @@ CopJob *cop_draft_dup_job(CopDraft *self);
 
 /* As cop_job_set(). */
 gboolean cop_draft_set(CopDraft *self, const char *name, const char *value, GError **error);
+
+/* Keeps every section but the operation's own. That is as it was when the operation was last
+ * chosen; the first time, it takes over the values of parameters with the same names. */
+void cop_draft_set_operation(CopDraft *self, const char *operation);
 
 /* Takes one section's values from `source`, or restores their defaults if that is NULL. */
 void cop_draft_load(CopDraft *self, CopSection section, const CopJob *source);

@@ -11,12 +11,17 @@ struct _CopEntry {
     CopJob *job;
     GCancellable *cancellable;
     CopEntryState state;
-    CopEvent *progress;
+    CopEvent *progress, *partial;
     char *warnings;
     CopResult *result;
+    CopResult *recut; /* the result under `cuts`, once it has been asked for */
     GError *error;
     gboolean has_source_file; /* the worker sets it; read it only once there is a result */
+    gboolean is_saved;
     gint64 cuts[2];
+    CopEntry *subset;
+    CopMatrix *whole; /* of a subset: what it is picked from */
+    CopPick picks[2];
 };
 
 enum {
@@ -45,13 +50,15 @@ static gboolean deliver_event(gpointer data)
     g_autofree Delivery *delivery = data;
     g_autoptr(CopEntry) self = delivery->entry;
     g_autoptr(CopEvent) event = delivery->event;
-    if (cop_event_get_kind(event) == COP_EVENT_WARNING) {
+    CopEventKind kind = cop_event_get_kind(event);
+    if (kind == COP_EVENT_WARNING) {
         g_autofree char *earlier = self->warnings;
         const char *message = cop_event_get_message(event);
         self->warnings = earlier ? g_strconcat(earlier, "\n", message, NULL) : g_strdup(message);
-    } else if (cop_event_get_kind(event) == COP_EVENT_PROGRESS) {
-        g_clear_pointer(&self->progress, cop_event_unref);
-        self->progress = cop_event_ref(event);
+    } else if (kind == COP_EVENT_PROGRESS || kind == COP_EVENT_PARTIAL) {
+        CopEvent **newest = kind == COP_EVENT_PROGRESS ? &self->progress : &self->partial;
+        g_clear_pointer(newest, cop_event_unref);
+        *newest = cop_event_ref(event);
         g_signal_emit(self, signals[PROGRESS], 0);
     }
     return G_SOURCE_REMOVE;
@@ -75,15 +82,31 @@ static CopResult *load_result(CopEntry *self, const char *path, GError **error)
     return result;
 }
 
+static CopResult *make_subset(CopEntry *self, GError **error)
+{
+    g_autoptr(CopMatrix) matrix = cop_matrix_pick(self->whole, self->picks[COP_AXIS_ROWS],
+                                                  self->picks[COP_AXIS_COLUMNS], error);
+    if (!matrix)
+        return NULL;
+    g_autoptr(CopJob) job = cop_job_copy(self->job);
+    cop_job_set_matrix(job, matrix);
+    return cop_job_run(job, queue_event, self, self->cancellable, error);
+}
+
+static CopResult *obtain_result(CopEntry *self, GError **error)
+{
+    const char *file = cop_job_get(self->job, "file");
+    if (self->whole)
+        return make_subset(self, error);
+    if (cop_entry_is_data(self) && file && cop_is_result_file(file))
+        return load_result(self, file, error);
+    return cop_job_run(self->job, queue_event, self, self->cancellable, error);
+}
+
 static void run_job(GTask *task, gpointer entry, gpointer unused, GCancellable *cancellable)
 {
-    const CopJob *job = COP_ENTRY(entry)->job;
-    const char *file = cop_job_get(job, "file");
-    gboolean is_reading = g_str_equal(cop_job_get_operation(job)->name, "info");
     GError *error = NULL;
-    CopResult *result = is_reading && file && cop_is_result_file(file)
-                            ? load_result(entry, file, &error)
-                            : cop_job_run(job, queue_event, entry, cancellable, &error);
+    CopResult *result = obtain_result(entry, &error);
     if (result)
         g_task_return_pointer(task, result, (GDestroyNotify)cop_result_unref);
     else
@@ -94,6 +117,7 @@ static void on_job_ended(GObject *entry, GAsyncResult *task, gpointer unused)
 {
     CopEntry *self = COP_ENTRY(entry);
     self->result = g_task_propagate_pointer(G_TASK(task), &self->error);
+    g_clear_pointer(&self->partial, cop_event_unref);
     g_debug("%s: %s", self->title, self->result ? "done" : self->error->message);
     if (self->result)
         set_state(self, COP_ENTRY_DONE);
@@ -160,6 +184,57 @@ const char *cop_entry_get_warnings(CopEntry *self)
     return self->warnings;
 }
 
+CopResult *cop_entry_get_partial(CopEntry *self)
+{
+    return self->partial ? cop_event_get_result(self->partial) : NULL;
+}
+
+CopResult *cop_result_dup_with_cuts(CopResult *result, const gint64 cuts[2], GError **error)
+{
+    cop_result_ref(result);
+    for (CopAxis axis = COP_AXIS_ROWS; result && axis <= COP_AXIS_COLUMNS; axis++) {
+        if (cuts[axis] > 0) {
+            g_autoptr(CopResult) earlier = result;
+            result = cop_result_recut(earlier, axis, cuts[axis] > 1 ? cuts[axis] : 0, error);
+        }
+    }
+    return result;
+}
+
+CopResult *cop_entry_dup_result(CopEntry *self, GError **error)
+{
+    g_return_val_if_fail(self->result, NULL);
+    if (!self->recut)
+        self->recut = cop_result_dup_with_cuts(self->result, self->cuts, error);
+    return self->recut ? cop_result_ref(self->recut) : NULL;
+}
+
+gboolean cop_entry_is_data(CopEntry *self)
+{
+    return g_str_equal(cop_job_get_operation(self->job)->name, "info");
+}
+
+CopEntry *cop_entry_get_subset(CopEntry *self)
+{
+    return self->whole ? self : self->subset;
+}
+
+void cop_entry_set_subset(CopEntry *self, CopEntry *subset)
+{
+    g_set_object(&self->subset, subset);
+}
+
+gboolean cop_entry_is_unsaved(CopEntry *self)
+{
+    return self->result && !self->is_saved && !cop_entry_is_data(self);
+}
+
+void cop_entry_mark_saved(CopEntry *self)
+{
+    self->is_saved = TRUE;
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
 gboolean cop_entry_has_source_file(CopEntry *self)
 {
     return self->result && self->has_source_file;
@@ -175,6 +250,8 @@ void cop_entry_set_cut(CopEntry *self, CopAxis axis, gint64 k)
     if (self->cuts[axis] == k)
         return;
     self->cuts[axis] = k;
+    self->is_saved = FALSE;
+    g_clear_pointer(&self->recut, cop_result_unref);
     g_signal_emit(self, signals[CHANGED], 0);
 }
 
@@ -186,6 +263,21 @@ CopEntry *cop_entry_new(const CopJob *job, const char *title)
     return self;
 }
 
+static CopPick copy_pick(CopPick pick)
+{
+    return (CopPick){g_memdup2(pick.indices, pick.count * sizeof *pick.indices), pick.count};
+}
+
+CopEntry *cop_entry_new_subset(CopMatrix *matrix, CopPick rows, CopPick columns, const char *title)
+{
+    g_autoptr(CopJob) job = cop_job_new("info", NULL);
+    CopEntry *self = cop_entry_new(job, title);
+    self->whole = cop_matrix_ref(matrix);
+    self->picks[COP_AXIS_ROWS] = copy_pick(rows);
+    self->picks[COP_AXIS_COLUMNS] = copy_pick(columns);
+    return self;
+}
+
 static void cop_entry_finalize(GObject *object)
 {
     CopEntry *self = COP_ENTRY(object);
@@ -194,6 +286,12 @@ static void cop_entry_finalize(GObject *object)
     g_clear_pointer(&self->job, cop_job_free);
     g_clear_pointer(&self->progress, cop_event_unref);
     g_clear_pointer(&self->result, cop_result_unref);
+    g_clear_pointer(&self->partial, cop_event_unref);
+    g_clear_pointer(&self->recut, cop_result_unref);
+    g_clear_pointer(&self->whole, cop_matrix_unref);
+    g_clear_object(&self->subset);
+    g_free((gpointer)self->picks[COP_AXIS_ROWS].indices);
+    g_free((gpointer)self->picks[COP_AXIS_COLUMNS].indices);
     g_clear_error(&self->error);
     g_object_unref(self->cancellable);
     G_OBJECT_CLASS(cop_entry_parent_class)->finalize(object);

@@ -1,9 +1,11 @@
 /* One job in a session, from waiting to its result: reading the data set, or a run on it.
  *
- * Signals, all on the main thread: "changed" (the state or a cut) and "progress". */
+ * Signals, all on the main thread: "changed" (the state or a cut) and "progress" (also for each
+ * partial result). */
 #pragma once
 
 #include "core/job.h"
+#include "data/subset.h"
 
 typedef enum {
     COP_ENTRY_WAITING,
@@ -18,6 +20,16 @@ G_DECLARE_FINAL_TYPE(CopEntry, cop_entry, COP, ENTRY, GObject)
 
 /* Copies `job`. An "info" job whose file is a result file gives the result in that file. */
 CopEntry *cop_entry_new(const CopJob *job, const char *title);
+
+/* Returns a data set made of part of `matrix`. It copies the picks. */
+CopEntry *cop_entry_new_subset(CopMatrix *matrix, CopPick rows, CopPick columns, const char *title);
+
+/* Whether it is a data set, from a file or a subset, and not a run on one. */
+gboolean cop_entry_is_data(CopEntry *self);
+
+/* The subset that a run works on or that the entry is; NULL if it belongs to the file itself. */
+CopEntry *cop_entry_get_subset(CopEntry *self);
+void cop_entry_set_subset(CopEntry *self, CopEntry *subset);
 
 /* Runs a waiting entry on another thread. */
 void cop_entry_start(CopEntry *self);
@@ -35,6 +47,21 @@ CopResult *cop_entry_get_result(CopEntry *self);
 const GError *cop_entry_get_error(CopEntry *self);
 const CopEvent *cop_entry_get_progress(CopEntry *self);
 const char *cop_entry_get_warnings(CopEntry *self); /* one to a line */
+
+/* The newest partial result while the entry runs, or NULL. Reference it to keep it past the next
+ * "progress". */
+CopResult *cop_entry_get_partial(CopEntry *self);
+
+/* Returns the result of an entry that is done, under the user's present cuts. O(n) the first time
+ * after a cut. */
+CopResult *cop_entry_dup_result(CopEntry *self, GError **error);
+
+/* The same for any thread: `cuts` are what cop_entry_get_cut() gave for each axis. */
+CopResult *cop_result_dup_with_cuts(CopResult *result, const gint64 cuts[2], GError **error);
+
+/* Whether it is a run whose result is in no result file. Whoever writes one marks the entry. */
+gboolean cop_entry_is_unsaved(CopEntry *self);
+void cop_entry_mark_saved(CopEntry *self);
 
 /* Whether the result came from a result file whose own data file is still there. */
 gboolean cop_entry_has_source_file(CopEntry *self);

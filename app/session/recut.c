@@ -20,6 +20,17 @@ static gboolean builds_same_trees(const CopJob *job, const CopJob *other)
     return TRUE;
 }
 
+/* Returns the number of clusters that gives the same cut as `height`, or 0 if none does, which can
+ * happen only in a tree with inversions. */
+static gint64 count_for_height(const CopTree *tree, double height)
+{
+    gint64 count = 0;
+    g_autofree gint64 *by_height = cop_tree_cut_height(tree, height, &count, NULL);
+    g_autofree gint64 *by_count = by_height ? cop_tree_cut_count(tree, count, NULL) : NULL;
+    return by_count && memcmp(by_height, by_count, tree->leaves * sizeof *by_count) == 0 ? count
+                                                                                         : 0;
+}
+
 static gboolean plan_axis(CopEntry *entry, const CopJob *job, CopAxis axis, gint64 *cut)
 {
     const CopResult *result = cop_entry_get_result(entry);
@@ -33,8 +44,12 @@ static gboolean plan_axis(CopEntry *entry, const CopJob *job, CopAxis axis, gint
     const char *count = is_second ? "column-k" : "k";
     const char *height = is_second ? "column-height" : "height";
     gint64 shown = cop_entry_get_cut(entry, axis);
-    if (cop_job_is_set(job, height))
-        return shown == 0 && has_same_value(job, origin, height);
+    if (shown == 0 && cop_job_is_set(job, height) && has_same_value(job, origin, height))
+        return TRUE;
+    if (cop_job_is_set(job, height)) {
+        *cut = count_for_height(&tree, cop_job_get_real(job, height));
+        return *cut > 0;
+    }
 
     if (shown == 0 && !cop_job_is_set(origin, height))
         shown = MAX(cop_job_get_int(origin, count), 1);

@@ -3,6 +3,6 @@
 
 #include "app/session/entry.h"
 
-/* Whether `job` differs from what `entry` shows in numbers of clusters, and in nothing else. If so,
+/* Whether `job` differs from what `entry` shows in its cuts, and in nothing else. If so,
  * `cuts` gives each axis its new number as cop_entry_set_cut() takes it, or 0 for no change. */
 gboolean cop_recut_plan(CopEntry *entry, const CopJob *job, gint64 cuts[2]);

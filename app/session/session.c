@@ -7,6 +7,9 @@
 #include "core/operation.h"
 #include "core/result.h"
 
+/* On a data set: the run draft as it was when another data set was selected. */
+#define SETTINGS_KEY "settings"
+
 struct _CopSession {
     GObject parent_instance;
     CopEntry *data;
@@ -48,17 +51,53 @@ static void advance_queue(CopSession *self)
 
 static void load_settings(CopSession *self, const CopJob *job)
 {
+    cop_draft_set_operation(self->run_draft, job ? cop_job_get_operation(job)->name : "hac");
     cop_draft_load(self->run_draft, COP_SECTION_PREPARE, job);
     cop_draft_load(self->run_draft, COP_SECTION_OPERATION, job);
+}
+
+static gboolean is_for_runs(const CopOperation *operation)
+{
+    static const char *const others[] = {"info", "convert", NULL};
+    return !g_strv_contains(others, operation->name);
+}
+
+const CopOperation **cop_session_list_operations(void)
+{
+    GPtrArray *list = g_ptr_array_new();
+    for (const CopOperation *const *operation = cop_operations(); *operation; operation++)
+        if (is_for_runs(*operation))
+            g_ptr_array_add(list, (gpointer)*operation);
+    g_ptr_array_add(list, NULL);
+    return (const CopOperation **)g_ptr_array_free(list, FALSE);
+}
+
+void cop_session_set_operation(CopSession *self, const char *name)
+{
+    cop_draft_set_operation(self->run_draft, name);
+}
+
+/* The data set that the selected entry is, or works on. */
+static CopEntry *get_source(CopSession *self)
+{
+    CopEntry *subset = self->selected ? cop_entry_get_subset(self->selected) : NULL;
+    return subset ? subset : self->data;
+}
+
+static void keep_settings(CopEntry *source, const CopJob *job)
+{
+    g_object_set_data_full(G_OBJECT(source), SETTINGS_KEY, cop_job_copy(job),
+                           (GDestroyNotify)cop_job_free);
 }
 
 /* A result file holds the matrix after preparation. New runs start from its data file if that is
  * still there, and else from that matrix, which must not be prepared twice. */
 static void fit_settings(CopSession *self, const CopResult *result)
 {
-    g_autoptr(CopJob) job = cop_job_new("hac", NULL);
     const CopJob *origin = cop_result_get_job(result);
-    gboolean is_clustered = cop_job_get_operation(origin) == cop_job_get_operation(job);
+    gboolean is_clustered = is_for_runs(cop_job_get_operation(origin));
+    g_autoptr(CopJob) job =
+        cop_job_new(is_clustered ? cop_job_get_operation(origin)->name : "hac", NULL);
     if (self->sample)
         cop_job_apply_settings(job, self->sample->recipe);
     else if (is_clustered)
@@ -136,6 +175,7 @@ void cop_session_open_sample(CopSession *self, const CopSample *sample)
 void cop_session_read_again(CopSession *self)
 {
     g_return_if_fail(self->data);
+    cop_session_select(self, self->data);
     const char *path = cop_job_get(cop_draft_get_values(self->input_draft), "file");
     g_autofree char *name = g_filename_display_basename(path);
     start_reading(self, self->sample ? self->sample->title : name);
@@ -168,11 +208,12 @@ void cop_session_close(CopSession *self)
 static CopJob *create_run_job(CopSession *self)
 {
     CopJob *job = cop_draft_dup_job(self->run_draft);
-    if (cop_entry_has_source_file(self->data)) {
+    CopEntry *source = get_source(self);
+    if (cop_entry_has_source_file(source)) {
         cop_job_load_section(job, COP_SECTION_INPUT,
-                             cop_result_get_job(cop_entry_get_result(self->data)));
+                             cop_result_get_job(cop_entry_get_result(source)));
     } else {
-        cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(self->data));
+        cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(source));
         cop_job_set_matrix(job, cop_session_get_matrix(self));
     }
     return job;
@@ -199,9 +240,57 @@ static char *choose_title(CopSession *self, const CopJob *job)
 static void queue_run(CopSession *self, const CopJob *job, const char *title)
 {
     g_autoptr(CopEntry) run = cop_entry_new(job, title);
+    cop_entry_set_subset(run, cop_entry_get_subset(self->selected));
     watch(self, run);
     self->selected = run;
     g_list_store_append(self->runs, run);
+    advance_queue(self);
+}
+
+static void on_subset_changed(CopSession *self, CopEntry *subset)
+{
+    if (!cop_entry_get_result(subset))
+        return;
+    g_signal_handlers_disconnect_by_func(subset, on_subset_changed, self);
+    if (self->selected == subset)
+        cop_session_run(self);
+}
+
+/* The subset is prepared already, and the cuts of the whole may not suit it. */
+static CopJob *create_subset_settings(const CopJob *origin, CopPick rows, CopPick columns)
+{
+    gboolean is_run = is_for_runs(cop_job_get_operation(origin));
+    CopJob *job = cop_job_new(is_run ? cop_job_get_operation(origin)->name : "hac", NULL);
+    cop_job_load_section(job, COP_SECTION_OPERATION, origin);
+    gboolean is_on_columns = g_strcmp0(cop_job_get(job, "axis"), "columns") == 0;
+    if (is_on_columns ? columns.indices : rows.indices) {
+        cop_job_set(job, "height", NULL, NULL);
+        if (cop_job_get_int(job, "k") > (is_on_columns ? columns.count : rows.count))
+            cop_job_set(job, "k", "2", NULL);
+    }
+    if (columns.indices) {
+        cop_job_set(job, "column-height", NULL, NULL);
+        if (cop_job_get_int(job, "column-k") > columns.count)
+            cop_job_set(job, "column-k", "2", NULL);
+    }
+    return job;
+}
+
+void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *rows, gint64 n_rows,
+                             const gint64 *columns, gint64 n_columns, const char *title)
+{
+    g_return_if_fail(self->data);
+    CopPick row_pick = {n_rows > 0 ? rows : NULL, n_rows};
+    CopPick column_pick = {n_columns > 0 ? columns : NULL, n_columns};
+    g_autoptr(CopEntry) subset =
+        cop_entry_new_subset(cop_result_get_matrix(result), row_pick, column_pick, title);
+    g_autoptr(CopJob) settings =
+        create_subset_settings(cop_result_get_job(result), row_pick, column_pick);
+    keep_settings(subset, settings);
+    g_signal_connect_swapped(subset, "changed", G_CALLBACK(on_subset_changed), self);
+    watch(self, subset);
+    g_list_store_append(self->runs, subset);
+    cop_session_select(self, subset);
     advance_queue(self);
 }
 
@@ -238,7 +327,7 @@ void cop_session_drop_constant_rows(CopSession *self, CopEntry *entry)
     cop_session_remove(self, entry);
 }
 
-void cop_session_remove(CopSession *self, CopEntry *entry)
+static void remove_one(CopSession *self, CopEntry *entry)
 {
     guint position;
     if (!g_list_store_find(self->runs, entry, &position))
@@ -250,15 +339,24 @@ void cop_session_remove(CopSession *self, CopEntry *entry)
         cop_session_select(self, neighbour ? neighbour : self->data);
     }
     g_list_store_remove(self->runs, position);
+}
+
+void cop_session_remove(CopSession *self, CopEntry *entry)
+{
+    for (guint i = g_list_model_get_n_items(G_LIST_MODEL(self->runs)); i-- > 0;) {
+        g_autoptr(CopEntry) run = g_list_model_get_item(G_LIST_MODEL(self->runs), i);
+        if (run == entry || cop_entry_get_subset(run) == entry)
+            remove_one(self, run);
+    }
     advance_queue(self);
 }
 
 static void show_cut_in_draft(CopSession *self, CopAxis axis)
 {
     gint64 k = cop_entry_get_cut(self->selected, axis);
-    if (k == 0)
-        return;
     const char *axes = cop_job_get(cop_draft_get_values(self->run_draft), "axis");
+    if (k == 0 || !axes)
+        return;
     gboolean is_second = axis == COP_AXIS_COLUMNS && !g_str_equal(axes, "columns");
     if (axis == COP_AXIS_ROWS && g_str_equal(axes, "columns"))
         return;
@@ -271,8 +369,13 @@ void cop_session_select(CopSession *self, CopEntry *entry)
 {
     if (self->selected == entry)
         return;
+    CopEntry *left = get_source(self);
     self->selected = entry;
-    if (entry != self->data) {
+    if (left != get_source(self)) {
+        keep_settings(left, cop_draft_get_values(self->run_draft));
+        load_settings(self, g_object_get_data(G_OBJECT(get_source(self)), SETTINGS_KEY));
+    }
+    if (!cop_entry_is_data(entry)) {
         load_settings(self, cop_entry_get_job(entry));
         show_cut_in_draft(self, COP_AXIS_ROWS);
         show_cut_in_draft(self, COP_AXIS_COLUMNS);
@@ -310,7 +413,7 @@ CopEntry *cop_session_get_running(CopSession *self)
 
 CopMatrix *cop_session_get_matrix(CopSession *self)
 {
-    CopResult *result = self->data ? cop_entry_get_result(self->data) : NULL;
+    CopResult *result = self->data ? cop_entry_get_result(get_source(self)) : NULL;
     return result ? cop_result_get_matrix(result) : NULL;
 }
 

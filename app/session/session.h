@@ -1,5 +1,5 @@
-/* What a front end has open: one data set, the runs on it, and the forms for the next of each.
- * Use it on the main thread only; it never blocks.
+/* What a front end has open: one data set, subsets of it, the runs on them, and the forms for the
+ * next of each. Use it on the main thread only; it never blocks.
  *
  * Signals: "changed" (the selection, or any entry's state or cut) and "progress". */
 #pragma once
@@ -18,13 +18,24 @@ CopSession *cop_session_new(void);
 void cop_session_open(CopSession *self, const char *path);
 void cop_session_open_sample(CopSession *self, const CopSample *sample);
 
+/* Makes part of a result's prepared matrix a data set of its own, among the runs, and runs that
+ * result's operation on it. NULL indices, or none, stand for the whole axis. */
+void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *rows, gint64 n_rows,
+                             const gint64 *columns, gint64 n_columns, const char *title);
+
 /* Reads the data set again with the input draft's parameters. Results stay. */
 void cop_session_read_again(CopSession *self);
 
 /* Cancels every job and forgets every entry. */
 void cop_session_close(CopSession *self);
 
-/* Queues the run draft's job and selects it; or, if only numbers of clusters have changed, cuts
+/* The operations that a run can use, in a NULL-ended array to be freed with g_free(). */
+const CopOperation **cop_session_list_operations(void);
+
+/* Makes the run draft a job of another operation. It keeps its preparation. */
+void cop_session_set_operation(CopSession *self, const char *name);
+
+/* Queues the run draft's job and selects it; or, if only the cuts have changed, cuts
  * the selected entry again. The data set must have been read. */
 void cop_session_run(CopSession *self);
 
@@ -34,7 +45,7 @@ gboolean cop_session_estimate(CopSession *self, guint64 *bytes, GError **error);
 /* Replaces a run that failed with COP_ERROR_CONSTANT_ROW by one that drops such rows. */
 void cop_session_drop_constant_rows(CopSession *self, CopEntry *entry);
 
-/* Cancels and forgets a run. */
+/* Cancels and forgets a run, or a subset with its runs. */
 void cop_session_remove(CopSession *self, CopEntry *entry);
 
 /* Selecting a run puts its settings in the run draft. */
@@ -43,13 +54,16 @@ void cop_session_select(CopSession *self, CopEntry *entry);
 /* Cuts a tree of the selected entry into `k` clusters; the run draft follows. */
 void cop_session_cut(CopSession *self, CopAxis axis, gint64 k);
 
-/* The runs, oldest first, as CopEntry objects. */
+/* The runs and subsets, oldest first, as CopEntry objects. */
 GListModel *cop_session_get_runs(CopSession *self);
 
 /* Each may be NULL. */
 CopEntry *cop_session_get_data(CopSession *self);
 CopEntry *cop_session_get_selected(CopSession *self);
 CopEntry *cop_session_get_running(CopSession *self);
+
+/* What the next run works on: the selected entry's subset, or else the data set. NULL until read.
+ */
 CopMatrix *cop_session_get_matrix(CopSession *self);
 
 CopDraft *cop_session_get_input_draft(CopSession *self);

@@ -1,1 +1,1 @@
-engine_sources += files('matrix.c', 'names.c', 'shortlist.c', 'sites.c', 'tree.c')
+engine_sources += files('matrix.c', 'names.c', 'shortlist.c', 'sites.c', 'subset.c', 'tree.c')

@@ -12,6 +12,8 @@ struct _CopInspector {
     GtkStack *pages;
     GtkWidget *run_page, *input_page;
     GtkBox *run_forms, *input_forms;
+    GtkDropDown *operation_chooser;
+    const CopOperation **operations;
     GtkLabel *run_note, *input_note;
     GtkWidget *run_button, *read_button;
     CopSession *session;
@@ -103,6 +105,42 @@ static void add_form(CopInspector *self, GtkBox *forms, CopParamForm *form)
     g_signal_connect_swapped(form, "changed", G_CALLBACK(on_session_changed), self);
 }
 
+static void on_operation_chosen(CopInspector *self)
+{
+    guint index = gtk_drop_down_get_selected(self->operation_chooser);
+    cop_session_set_operation(self->session, self->operations[index]->name);
+}
+
+/* The operation's form is the first. */
+static void show_operation(CopInspector *self)
+{
+    CopDraft *run = cop_session_get_run_draft(self->session);
+    const CopOperation *operation = cop_job_get_operation(cop_draft_get_values(run));
+    GtkWidget *earlier = gtk_widget_get_first_child(GTK_WIDGET(self->run_forms));
+    if (earlier)
+        gtk_box_remove(self->run_forms, earlier);
+    CopParamForm *form = cop_param_form_new(run, COP_SECTION_OPERATION, "", TRUE);
+    add_form(self, self->run_forms, form);
+    gtk_box_reorder_child_after(self->run_forms, GTK_WIDGET(form), NULL);
+    for (guint i = 0; self->operations[i]; i++)
+        if (self->operations[i] == operation)
+            gtk_drop_down_set_selected(self->operation_chooser, i);
+}
+
+static void offer_operations(CopInspector *self)
+{
+    g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+    self->operations = cop_session_list_operations();
+    for (const CopOperation **operation = self->operations; *operation; operation++)
+        gtk_string_list_append(titles, (*operation)->title);
+    gtk_drop_down_set_model(self->operation_chooser, G_LIST_MODEL(titles));
+    show_operation(self);
+    g_signal_connect_swapped(self->operation_chooser, "notify::selected",
+                             G_CALLBACK(on_operation_chosen), self);
+    g_signal_connect_object(cop_session_get_run_draft(self->session), "operation-changed",
+                            G_CALLBACK(show_operation), self, G_CONNECT_SWAPPED);
+}
+
 void cop_inspector_bind(CopInspector *self, CopSession *session, GActionMap *actions)
 {
     static const GActionEntry entries[] = {
@@ -115,8 +153,7 @@ void cop_inspector_bind(CopInspector *self, CopSession *session, GActionMap *act
 
     CopDraft *run = cop_session_get_run_draft(session);
     CopDraft *input = cop_session_get_input_draft(session);
-    const char *title = cop_job_get_operation(cop_draft_get_values(run))->title;
-    add_form(self, self->run_forms, cop_param_form_new(run, COP_SECTION_OPERATION, title, TRUE));
+    offer_operations(self);
     add_form(self, self->run_forms,
              cop_param_form_new(run, COP_SECTION_PREPARE, "Preparation", TRUE));
     add_form(self, self->run_forms, cop_param_form_new(run, COP_SECTION_RUN, "Limits", FALSE));
@@ -134,6 +171,7 @@ static void cop_inspector_dispose(GObject *object)
 {
     CopInspector *self = COP_INSPECTOR(object);
     g_clear_object(&self->session);
+    g_clear_pointer(&self->operations, g_free);
     G_OBJECT_CLASS(cop_inspector_parent_class)->dispose(object);
 }
 
@@ -143,6 +181,7 @@ static void cop_inspector_class_init(CopInspectorClass *class)
     G_OBJECT_CLASS(class)->dispose = cop_inspector_dispose;
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/inspector.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopInspector, pages);
+    gtk_widget_class_bind_template_child(widget_class, CopInspector, operation_chooser);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, run_page);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, input_page);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, run_forms);

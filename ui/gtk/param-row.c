@@ -67,6 +67,8 @@ static void show_value(CopParamRow *self)
 
 static void on_draft_changed(CopParamRow *self)
 {
+    if (cop_job_find_param(cop_draft_get_values(self->draft), self->param->name) != self->param)
+        return; /* the operation has changed, and this row is on its way out */
     gboolean applies = cop_job_param_applies(cop_draft_get_values(self->draft), self->param);
     gtk_widget_set_visible(GTK_WIDGET(self), applies);
     if (!self->is_syncing &&

@@ -65,7 +65,7 @@ static void on_remove(GSimpleAction *action, GVariant *unused, gpointer sidebar)
 
 static GtkWidget *create_run_row(gpointer entry, gpointer unused)
 {
-    return cop_entry_row_new(entry, FALSE);
+    return cop_entry_row_new(entry, cop_entry_is_data(entry));
 }
 
 void cop_sidebar_bind(CopSidebar *self, CopSession *session, GActionMap *actions)

@@ -124,12 +124,49 @@ static void test_a_new_number_of_clusters_needs_no_new_run(void)
     g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 1);
 
     const char *const others[][5] = {
-        {"k", "2", "linkage", "single"}, {"k", "2", "log2", "true"}, {"height", "1"}, {"k", "5"}};
+        {"k", "2", "linkage", "single"}, {"k", "2", "log2", "true"}, {"k", "5"}};
     for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
         cop_session_select(session, run);
         g_assert_true(run_with(session, others[i]) != run);
     }
     g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 1);
+}
+
+static void test_a_new_height_needs_no_new_run(void)
+{
+    g_autoptr(CopSession) session = open_text(POINTS);
+    CopEntry *run = run_with(session, (const char *[]){"linkage", "single", "height", "1", NULL});
+    g_assert_true(run_with(session, (const char *[]){"height", "2.5", NULL}) == run);
+    g_autoptr(CopResult) result = cop_entry_dup_result(run, NULL);
+    const gint64 expected[] = {1, 1, 1, 2};
+    g_assert_cmpmem(cop_result_get_labels(result, COP_AXIS_ROWS), sizeof expected, expected,
+                    sizeof expected);
+}
+
+static void test_a_subset_is_clustered_beside_the_other_results(void)
+{
+    g_autoptr(CopSession) session = open_text("a,b,c\n0,1,3\n1,3,7\n3,7,0\n7,0,1\n");
+    CopEntry *whole = run_with(session, (const char *[]){"log2", "true", "k", "4", NULL});
+    cop_session_open_subset(session, cop_entry_get_result(whole), (gint64[]){3, 0, 1}, 3,
+                            (gint64[]){0, 2}, 2, "Part");
+    cop_worker_wait_for_all();
+    g_assert_cmpuint(count_runs(session), ==, 3);
+    CopEntry *run = cop_session_get_selected(session);
+    g_assert_no_error(cop_entry_get_error(run));
+    const CopMatrix *matrix = cop_result_get_matrix(cop_entry_get_result(run));
+    const double logged_once[] = {3, 1, 0, 2, 1, 3};
+    g_assert_cmpmem(cop_matrix_get_values(matrix), sizeof logged_once, logged_once,
+                    sizeof logged_once);
+    g_assert_cmpstr(cop_matrix_get_name(matrix, COP_AXIS_ROWS, 0), ==, "4");
+    g_assert_cmpstr(cop_matrix_get_name(matrix, COP_AXIS_COLUMNS, 1), ==, "c");
+
+    cop_session_select(session, cop_session_get_data(session));
+    g_assert_cmpstr(draft_value(session, "log2"), ==, "true");
+    g_assert_cmpint(cop_matrix_get_rows(cop_session_get_matrix(session)), ==, 4);
+    cop_session_select(session, run);
+    cop_session_remove(session, cop_entry_get_subset(run));
+    g_assert_cmpuint(count_runs(session), ==, 1);
+    g_assert_true(cop_session_get_selected(session) == whole);
 }
 
 static void test_parameters_that_do_not_apply_stay_out_of_the_job(void)
@@ -205,5 +242,8 @@ int main(int argc, char **argv)
                     test_defaults_follow_the_kind_of_data);
     g_test_add_func("/session/recent-files-are-newest-first-and-exist",
                     test_recent_files_are_newest_first_and_exist);
+    g_test_add_func("/session/a-new-height-needs-no-new-run", test_a_new_height_needs_no_new_run);
+    g_test_add_func("/session/a-subset-is-clustered-beside-the-other-results",
+                    test_a_subset_is_clustered_beside_the_other_results);
     return g_test_run();
 }
