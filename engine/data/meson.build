@@ -1,1 +1,2 @@
 engine_sources += files('matrix.c', 'names.c', 'shortlist.c', 'sites.c', 'subset.c', 'tree.c')
+engine_sources += files('space.c', 'volume.c')

@@ -7,6 +7,7 @@ struct CopNames {
     gint64 length;
     CopTextColumn *names;
     GPtrArray *annotations;
+    CopVolume *volume;
 };
 
 static const char *value_at(const char *const *values, const gint64 *indices, gint64 i)
@@ -56,6 +57,7 @@ static void clear_names(gpointer data)
     CopNames *names = data;
     g_free(names->names);
     g_ptr_array_unref(names->annotations);
+    g_clear_pointer(&names->volume, cop_volume_unref);
 }
 
 void cop_names_unref(CopNames *names)
@@ -100,7 +102,23 @@ CopNames *cop_names_select(const CopNames *names, const gint64 *indices, gint64 
             return NULL;
         g_ptr_array_add(chosen->annotations, column);
     }
+    if (names->volume != NULL) {
+        chosen->volume = cop_volume_select(names->volume, indices, count, error);
+        if (chosen->volume == NULL)
+            return NULL;
+    }
     return g_steal_pointer(&chosen);
+}
+
+void cop_names_set_volume(CopNames *names, const CopVolume *volume)
+{
+    g_autoptr(CopVolume) old = names->volume;
+    names->volume = cop_volume_ref(volume);
+}
+
+const CopVolume *cop_names_get_volume(const CopNames *names)
+{
+    return names->volume;
 }
 
 const CopTextColumn *cop_names_get_names(const CopNames *names)

@@ -1,7 +1,7 @@
 /* The names and text annotations along one axis of a matrix. All text is valid UTF-8. */
 #pragma once
 
-#include "core/internal.h"
+#include "data/volume.h"
 
 /* One text for each row (or column), under a heading. */
 typedef struct {
@@ -30,5 +30,11 @@ CopNames *cop_names_select(const CopNames *names, const gint64 *indices, gint64 
 COP_INTERNAL const CopTextColumn *cop_names_get_names(const CopNames *names);
 COP_INTERNAL guint cop_names_count_annotations(const CopNames *names);
 COP_INTERNAL const CopTextColumn *cop_names_get_annotation(const CopNames *names, guint index);
+
+/* References `volume`, which has a voxel for each entry. */
+void cop_names_set_volume(CopNames *names, const CopVolume *volume);
+
+/* Returns NULL unless the entries are the voxels of an image. */
+COP_INTERNAL const CopVolume *cop_names_get_volume(const CopNames *names);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopNames, cop_names_unref)
