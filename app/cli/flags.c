@@ -88,8 +88,8 @@ void cli_flags_add_section(CliFlags *flags, const CopOperation *operation, CopSe
 
 void cli_flags_add_outputs(CliFlags *flags, const CopOperation *operation)
 {
-    for (const char *const *name = operation->outputs; name && *name; name++) {
-        const CopOutput *output = cop_output_find(*name);
+    for (const CopOutput *const *each = cop_outputs(); *each; each++) {
+        const CopOutput *output = *each;
         CopParam param = {
             .name = output->name,
             .help = output->help,
@@ -97,7 +97,7 @@ void cli_flags_add_outputs(CliFlags *flags, const CopOperation *operation)
             .placeholder = "OUT",
         };
 
-        if (!cli_flags_find(flags, *name))
+        if (cop_output_applies(output, operation) && !cli_flags_find(flags, output->name))
             cli_flags_add(flags, CLI_GROUP_OUTPUTS, &param)->output = output;
     }
 }

@@ -81,8 +81,10 @@ static char *describe_meaning(const CliFlag *flag)
         g_string_append_c(text, '.');
     if (param->type == COP_PARAM_CHOICE && !few_choices)
         append_list(text, "One of", param->choices);
-    if (flag->output)
-        append_list(text, "Formats", flag->output->extensions);
+    if (flag->output) {
+        g_auto(GStrv) extensions = cop_output_list_extensions(flag->output, NULL);
+        append_list(text, "Formats", (const char *const *)extensions);
+    }
     if (param->only_if) {
         g_autoptr(GString) condition = g_string_new(param->only_if);
         g_string_replace(condition, "=", " ", 0);

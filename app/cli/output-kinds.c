@@ -14,7 +14,9 @@ static gboolean check_array(const CliOutput *output, const CopJob *job, GError *
 static gboolean write_array(const CliOutput *output, CopResult *result, FILE *stream,
                             GCancellable *cancellable, GError **error)
 {
-    return cop_output_write(output->flag->output, result, output->path, stream, error);
+    const CopDestination to = {output->path, stream, output->file, cancellable, output->left_out};
+
+    return cop_output_write(output->flag->output, result, &to, error);
 }
 
 static gboolean check_result(const CliOutput *output, const CopJob *job, GError **error)

@@ -10,6 +10,7 @@ typedef struct {
     const CliFlag *flag;
     const char *path;
     CopStagedFile *file; /* NULL for standard output */
+    GPtrArray *left_out; /* see CopDestination */
 } CliOutput;
 
 struct CliOutputKind {

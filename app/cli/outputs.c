@@ -13,6 +13,7 @@ struct CliOutputs {
     CliOutput *files;
     guint file_count;
     CliOutput standard; /* has no kind while standard output is free */
+    GPtrArray *left_out;
 };
 
 static gboolean add_standard_output(CliOutputs *outputs, const CliOutput *output, GError **error)
@@ -58,12 +59,14 @@ CliOutputs *cli_outputs_open(const CliArguments *arguments, const CopJob *job, G
     g_autoptr(CliOutputs) outputs = g_new0(CliOutputs, 1);
 
     outputs->files = g_new0(CliOutput, arguments->flags->len);
+    outputs->left_out = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < arguments->flags->len; i++) {
         const CliFlag *flag = arguments->flags->pdata[i];
         CliOutput output = {
             .kind = cli_output_kind_of(flag),
             .flag = flag,
             .path = cli_arguments_get(arguments, &flag->param),
+            .left_out = outputs->left_out,
         };
 
         if (output.kind && output.path &&
@@ -85,6 +88,7 @@ void cli_outputs_free(CliOutputs *outputs)
 {
     for (guint i = 0; i < outputs->file_count; i++)
         g_clear_pointer(&outputs->files[i].file, cop_staged_file_free);
+    g_ptr_array_unref(outputs->left_out);
     g_free(outputs->files);
     g_free(outputs);
 }
@@ -126,6 +130,17 @@ static void record_seconds(CopResult *result, double seconds)
         json_object_set_double_member(json_node_get_object(node), "write", seconds);
 }
 
+static void record_left_out(CopResult *result, const GPtrArray *phrases)
+{
+    if (phrases->len == 0)
+        return;
+    JsonArray *list = json_array_new();
+
+    for (guint i = 0; i < phrases->len; i++)
+        json_array_add_string_element(list, phrases->pdata[i]);
+    json_object_set_array_member(cop_result_get_summary(result), "not_written", list);
+}
+
 gboolean cli_outputs_write(CliOutputs *outputs, CopResult *result, GCancellable *cancellable,
                            GError **error)
 {
@@ -152,6 +167,7 @@ gboolean cli_outputs_write(CliOutputs *outputs, CopResult *result, GCancellable 
         if (!cop_staged_file_commit(outputs->files[i].file, error))
             return FALSE;
     }
+    record_left_out(result, outputs->left_out);
     record_seconds(result, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
     return TRUE;
 }

@@ -27,9 +27,9 @@ gboolean cop_export_recipe(CopResult *result, const char *name, CopStagedFile *f
 gboolean cop_export_output(CopResult *result, const char *name, CopStagedFile *file, GError **error)
 {
     const CopOutput *output = cop_output_find(name);
-    const char *path = cop_staged_file_get_path(file);
-    return cop_output_check(output, cop_result_get_job(result), path, error) &&
-           cop_output_write(output, result, path, cop_staged_file_get_stream(file), error);
+    const CopDestination to = cop_destination_of(file, NULL);
+    return cop_output_check(output, cop_result_get_job(result), to.path, error) &&
+           cop_output_write(output, result, &to, error);
 }
 
 /* The "labels" are the columns' when only the columns are clustered. */

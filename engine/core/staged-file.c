@@ -12,8 +12,10 @@ enum {
 struct CopStagedFile {
     char *path;
     char *target;    /* the path with its links followed; NULL for a device or a pipe */
-    char *temporary; /* NULL once it is renamed */
-    FILE *stream;    /* NULL once it is finished */
+    char *temporary; /* NULL once it is in place */
+    int unnamed;     /* the descriptor that keeps a temporary file with no name alive, or -1 */
+    GSList *companions;
+    FILE *stream; /* NULL once it is finished */
     gboolean replaces;
     int failure; /* the errno of finishing */
 };
@@ -42,15 +44,45 @@ static char *follow_links(const char *path)
     return g_steal_pointer(&current);
 }
 
+/* A file with no name leaves nothing behind, even after SIGKILL. Not all file systems have them. */
+static int open_unnamed(CopStagedFile *file, const char *folder, mode_t mode)
+{
+    int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (descriptor < 0)
+        return -1;
+    g_autofree char *name = g_strdup_printf(COP_DESCRIPTOR_FOLDER "%d", descriptor);
+    int copy = access(name, R_OK | W_OK) == 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, 0) : -1;
+    if (copy < 0) {
+        close(descriptor);
+        return -1;
+    }
+    file->unnamed = descriptor;
+    file->temporary = g_steal_pointer(&name);
+    return copy;
+}
+
+static int open_named(CopStagedFile *file, const char *folder, mode_t mode)
+{
+    char *name = g_build_filename(folder, ".coppice-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, (int)mode);
+    if (descriptor >= 0)
+        file->temporary = g_steal_pointer(&name);
+    int code = errno;
+    g_free(name);
+    errno = code;
+    return descriptor;
+}
+
 static gboolean open_temporary(CopStagedFile *file, const struct stat *old, GError **error)
 {
     g_autofree char *folder =
         file->target ? g_path_get_dirname(file->target) : g_strdup(g_get_tmp_dir());
-    g_autofree char *name = g_build_filename(folder, ".coppice-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
+    const mode_t mode = old ? 0600 : 0666;
+    int descriptor = open_unnamed(file, folder, mode);
+    if (descriptor < 0)
+        descriptor = open_named(file, folder, mode);
     if (descriptor < 0)
         return fail(file, errno, error);
-    file->temporary = g_steal_pointer(&name);
 
     /* Not every user or file system may set these, and the file is of use without them. */
     if (old && file->target) {
@@ -87,7 +119,25 @@ CopStagedFile *cop_staged_file_new(const char *path, GError **error)
 {
     g_autoptr(CopStagedFile) file = g_new0(CopStagedFile, 1);
     file->path = g_strdup(path);
+    file->unnamed = -1;
     return stage(file, error) ? g_steal_pointer(&file) : NULL;
+}
+
+char *cop_companion_path(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    const gsize stem = dot && !strchr(dot, '/') ? (gsize)(dot - path) : strlen(path);
+    return g_strdup_printf("%.*s%s", (int)stem, path, extension);
+}
+
+FILE *cop_staged_file_add_companion(CopStagedFile *file, const char *extension, GError **error)
+{
+    g_autofree char *path = cop_companion_path(file->path, extension);
+    CopStagedFile *companion = cop_staged_file_new(path, error);
+    if (!companion)
+        return NULL;
+    file->companions = g_slist_append(file->companions, companion);
+    return companion->stream;
 }
 
 const char *cop_staged_file_get_path(const CopStagedFile *file)
@@ -119,13 +169,21 @@ static int close_stream(FILE *stream, gboolean synchronize)
     return code;
 }
 
-gboolean cop_staged_file_finish(CopStagedFile *file, GError **error)
+static gboolean finish_one(CopStagedFile *file, GError **error)
 {
     /* Waiting for the disk is worth its time only when a crash could cost an older file. */
     if (file->stream)
         file->failure =
             close_stream(g_steal_pointer(&file->stream), file->replaces && file->target);
     return file->failure == 0 || fail(file, file->failure, error);
+}
+
+gboolean cop_staged_file_finish(CopStagedFile *file, GError **error)
+{
+    for (GSList *link = file->companions; link; link = link->next)
+        if (!finish_one(link->data, error))
+            return FALSE;
+    return finish_one(file, error);
 }
 
 /* Returns an errno, or 0. */
@@ -147,35 +205,75 @@ static int pour(const char *from, const char *to)
     return code;
 }
 
+static int link_as(const CopStagedFile *file, const char *path)
+{
+    return linkat(AT_FDCWD, file->temporary, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+}
+
+/* Returns an errno, or 0. A link cannot replace a file, so then it takes a passing name first. */
+static int give_name(const CopStagedFile *file)
+{
+    int code = link_as(file, file->target);
+    if (code != EEXIST)
+        return code;
+    g_autofree char *folder = g_path_get_dirname(file->target);
+    g_autofree char *random = g_uuid_string_random();
+    g_autofree char *passing = g_strconcat(folder, "/.coppice-", random, NULL);
+    code = link_as(file, passing);
+    if (code == 0 && rename(passing, file->target) != 0) {
+        code = errno;
+        unlink(passing);
+    }
+    return code;
+}
+
+static void drop_temporary(CopStagedFile *file)
+{
+    if (file->unnamed >= 0)
+        close(file->unnamed);
+    else if (file->temporary)
+        unlink(file->temporary);
+    file->unnamed = -1;
+    g_clear_pointer(&file->temporary, g_free);
+}
+
+static gboolean put_in_place(CopStagedFile *file, GError **error)
+{
+    if (!file->temporary)
+        return TRUE;
+    int code = 0;
+    if (!file->target)
+        code = pour(file->temporary, file->path);
+    else if (file->unnamed >= 0)
+        code = give_name(file);
+    else if (rename(file->temporary, file->target) == 0)
+        g_clear_pointer(&file->temporary, g_free);
+    else
+        code = errno;
+    if (code != 0)
+        return fail(file, code, error);
+    drop_temporary(file);
+    return TRUE;
+}
+
 gboolean cop_staged_file_commit(CopStagedFile *file, GError **error)
 {
     if (!cop_staged_file_finish(file, error))
         return FALSE;
-    if (!file->temporary)
-        return TRUE;
-
-    if (file->target) {
-        if (rename(file->temporary, file->target) != 0)
-            return fail(file, errno, error);
-    } else {
-        int code = pour(file->temporary, file->path);
-        if (code != 0)
-            return fail(file, code, error);
-        unlink(file->temporary);
-    }
-    g_clear_pointer(&file->temporary, g_free);
-    return TRUE;
+    for (GSList *link = file->companions; link; link = link->next)
+        if (!put_in_place(link->data, error))
+            return FALSE;
+    return put_in_place(file, error);
 }
 
 void cop_staged_file_free(CopStagedFile *file)
 {
     if (!file)
         return;
+    g_slist_free_full(file->companions, (GDestroyNotify)cop_staged_file_free);
     if (file->stream)
         fclose(file->stream);
-    if (file->temporary)
-        unlink(file->temporary);
-    g_free(file->temporary);
+    drop_temporary(file);
     g_free(file->target);
     g_free(file->path);
     g_free(file);

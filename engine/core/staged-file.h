@@ -1,4 +1,4 @@
-/* A file that appears whole or not at all: written beside its destination, then renamed. */
+/* A file that appears whole or not at all: written in its destination's folder, then named. */
 #pragma once
 
 #include "core/internal.h"
@@ -15,7 +15,17 @@ COP_INTERNAL const char *cop_staged_file_get_path(const CopStagedFile *file);
 /* Where to write. Errors on it are reported by cop_staged_file_finish(). */
 COP_INTERNAL FILE *cop_staged_file_get_stream(CopStagedFile *file);
 
-/* Where to write, for a library that wants a path. */
+/* Returns `path` with another extension. */
+COP_INTERNAL char *cop_companion_path(const char *path, const char *extension);
+
+/* Returns the stream of a file with that extension, which is finished, committed or discarded with
+ * `file`. */
+COP_INTERNAL FILE *cop_staged_file_add_companion(CopStagedFile *file, const char *extension,
+                                                 GError **error);
+
+/* Where to write, for a library that wants a path. It may be in COP_DESCRIPTOR_FOLDER, and then
+ * opens but cannot be resolved. */
+#define COP_DESCRIPTOR_FOLDER "/proc/self/fd/"
 COP_INTERNAL const char *cop_staged_file_get_temporary_path(const CopStagedFile *file);
 
 /* Flushes and closes. Finish all of a command's outputs before committing any. */

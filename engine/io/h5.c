@@ -1,5 +1,7 @@
 #include "io/h5.h"
 
+#include "core/staged-file.h"
+
 enum {
     CHUNK_BYTES = 1 << 20,
     DEFLATE_BEST_RATIO = 1032,
@@ -33,9 +35,12 @@ void cop_handle_close(CopHandle *handle)
 }
 
 /* Files are never changed in place, and many cluster file systems have no locks. */
-static CopHandle new_file_access(void)
+static CopHandle new_file_access(const char *path)
 {
     CopHandle access = H5Pcreate(H5P_FILE_ACCESS);
+    /* The usual driver resolves the path, which fails for a file with no name. */
+    if (g_str_has_prefix(path, COP_DESCRIPTOR_FOLDER))
+        H5Pset_fapl_stdio(access);
 #if H5_VERSION_GE(1, 10, 7) && !(H5_VERS_MINOR == 12 && H5_VERS_RELEASE == 0)
     H5Pset_file_locking(access, FALSE, TRUE);
 #endif
@@ -45,14 +50,14 @@ static CopHandle new_file_access(void)
 CopHandle cop_hdf5_create(const char *path)
 {
     /* From the layout of 1.10 on, the file's own structures have checksums. */
-    g_auto(CopHandle) access = new_file_access();
+    g_auto(CopHandle) access = new_file_access(path);
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
     return H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
 }
 
 CopHandle cop_hdf5_open(const char *path)
 {
-    g_auto(CopHandle) access = new_file_access();
+    g_auto(CopHandle) access = new_file_access(path);
     return H5Fopen(path, H5F_ACC_RDONLY, access);
 }
 

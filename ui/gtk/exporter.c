@@ -11,7 +11,7 @@
 typedef struct {
     CopExporter *exporter;
     const char *name, *title;
-    const char *const *extensions;
+    const char *const *extensions; /* NULL for an output, which knows its own */
     CopExportFunc write;
     GSimpleAction *action;
 } Kind;
@@ -94,7 +94,12 @@ static void on_activate(GSimpleAction *action, GVariant *unused, const Kind *kin
     g_autofree char *title = g_strconcat("Save ", kind->title, NULL);
     Request *request = g_new(Request, 1);
     *request = (Request){kind, g_object_ref(cop_session_get_selected(self->session))};
-    cop_choose_file(GTK_WIDGET(self->toasts), &(CopFileQuestion){title, stem, kind->extensions},
+    g_auto(GStrv) extensions =
+        kind->extensions ? g_strdupv((GStrv)kind->extensions)
+                         : cop_output_list_extensions(cop_output_find(kind->name),
+                                                      cop_entry_get_result(request->entry));
+    cop_choose_file(GTK_WIDGET(self->toasts),
+                    &(CopFileQuestion){title, stem, (const char *const *)extensions},
                     on_path_chosen, request, free_request);
 }
 
@@ -151,13 +156,12 @@ static void add_kinds(CopExporter *self, GActionMap *actions)
 
     g_autoptr(GMenu) parts = g_menu_new();
     const CopJob *job = cop_draft_get_values(cop_session_get_run_draft(self->session));
-    for (const char *const *name = cop_job_get_operation(job)->outputs; *name; name++) {
-        const CopOutput *output = cop_output_find(*name);
+    for (const CopOutput *const *each = cop_outputs(); *each; each++) {
+        const CopOutput *output = *each;
+        if (!cop_output_applies(output, cop_job_get_operation(job)))
+            continue;
         add_kind(self, actions, parts,
-                 (Kind){.name = output->name,
-                        .title = output->title,
-                        .extensions = output->extensions,
-                        .write = cop_export_output});
+                 (Kind){.name = output->name, .title = output->title, .write = cop_export_output});
     }
     g_menu_append_section(self->menu, NULL, G_MENU_MODEL(whole));
     g_menu_append_section(self->menu, NULL, G_MENU_MODEL(parts));

@@ -32,8 +32,8 @@ COP_PUBLIC gboolean cop_result_save(const CopResult *result, const char *path,
 /* Returns the result in a file of this release or an earlier one. The caller owns it. */
 COP_PUBLIC CopResult *cop_result_load(const char *path, GCancellable *cancellable, GError **error);
 
-/* Writes one output ("tree", "labels", "column-tree" or "column-labels"), whole or not at all, in
- * the format that the extension of `path` names. */
+/* Writes one output, named as its flag is ("tree", "labels", "column-tree", "matrix", ...), whole
+ * or not at all, in the format that the extension of `path` names. */
 COP_PUBLIC gboolean cop_result_export(const CopResult *result, const char *output, const char *path,
                                       GError **error);
 

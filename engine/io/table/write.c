@@ -1,7 +1,8 @@
 #include "io/table/write.h"
 
+#include "data/matrix.h"
 #include "io/number.h"
-#include <unistd.h>
+#include <math.h>
 
 static gboolean could_be_formula(const char *text)
 {
@@ -18,23 +19,40 @@ static gboolean needs_quotes(const char *text, char delimiter)
            *text == ' ' || g_str_has_suffix(text, " ");
 }
 
-static void write_text(FILE *stream, const char *text, char delimiter, gboolean is_terminal)
+void cop_table_write_text(FILE *stream, const char *text, char delimiter)
 {
     const gboolean quoted = needs_quotes(text, delimiter);
     if (quoted)
         fputc('"', stream);
     if (delimiter == ',' && could_be_formula(text))
         fputc('\'', stream);
-    for (const char *p = text; *p; p = g_utf8_next_char(p)) {
+    for (const char *p = text; *p; p++) {
         if (*p == '"')
             fputc('"', stream);
-        if (is_terminal && g_unichar_iscntrl(g_utf8_get_char(p)))
-            fprintf(stream, "\\x%02x", g_utf8_get_char(p));
-        else
-            fwrite(p, 1, g_utf8_next_char(p) - p, stream);
+        fputc(*p, stream);
     }
     if (quoted)
         fputc('"', stream);
+}
+
+void cop_table_write_name(FILE *stream, const CopTextColumn *names, gint64 index, char delimiter)
+{
+    if (names)
+        cop_table_write_text(stream, names->values[index], delimiter);
+    else
+        fprintf(stream, "%" G_GINT64_FORMAT, index + 1);
+}
+
+void cop_table_write_values(FILE *stream, const CopMatrix *matrix, gint64 row, char delimiter,
+                            const char *missing)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    for (gint64 column = 0; column < cop_matrix_get_columns(matrix); column++) {
+        const double value = cop_matrix_get(matrix, row, column);
+        if (column > 0)
+            fputc(delimiter, stream);
+        fputs(isnan(value) ? missing : cop_number_format(value, text), stream);
+    }
 }
 
 void cop_table_write_tree(FILE *stream, const CopTree *tree)
@@ -52,13 +70,9 @@ void cop_table_write_tree(FILE *stream, const CopTree *tree)
 void cop_table_write_labels(FILE *stream, char delimiter, const CopTextColumn *names,
                             const gint64 *labels, gint64 count)
 {
-    const gboolean is_terminal = isatty(fileno(stream));
     fprintf(stream, "name%ccluster\n", delimiter);
     for (gint64 i = 0; i < count; i++) {
-        if (names)
-            write_text(stream, names->values[i], delimiter, is_terminal);
-        else
-            fprintf(stream, "%" G_GINT64_FORMAT, i + 1);
+        cop_table_write_name(stream, names, i, delimiter);
         fprintf(stream, "%c%" G_GINT64_FORMAT "\n", delimiter, labels[i]);
     }
 }

@@ -1,9 +1,24 @@
 /* Writing TSV and CSV. Errors stay on the stream. */
 #pragma once
 
+#include "core/output.h"
 #include "data/names.h"
 #include "data/tree.h"
 #include <stdio.h>
+
+/* One cell, quoted if need be. With commas, it is never a formula to a spreadsheet. */
+void cop_table_write_text(FILE *stream, const char *text, char delimiter);
+
+/* One name as a cell. With no `names`, numbers from 1 stand for them. */
+void cop_table_write_name(FILE *stream, const CopTextColumn *names, gint64 index, char delimiter);
+
+/* The cells of one row, with every digit, and with nothing before or after them. */
+void cop_table_write_values(FILE *stream, const CopMatrix *matrix, gint64 row, char delimiter,
+                            const char *missing);
+
+/* write-matrix.c: values, names and the rows' annotations. Fails only when cancelled. */
+gboolean cop_table_write_matrix(const CopMatrix *matrix, char delimiter, const CopDestination *to,
+                                GError **error);
 
 /* The rows of SciPy's linkage matrix, under a header. */
 void cop_table_write_tree(FILE *stream, const CopTree *tree);

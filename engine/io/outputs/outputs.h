@@ -1,0 +1,29 @@
+/* The rows of the table in outputs.c, and what their files share. */
+#pragma once
+
+#include "core/output.h"
+#include "core/result.h"
+#include "data/matrix.h"
+
+extern const CopOutput cop_tree_output, cop_column_tree_output;
+extern const CopOutput cop_labels_output, cop_column_labels_output;
+extern const CopOutput cop_centers_output;
+extern const CopOutput cop_matrix_output;
+
+/* axis.c: the axis that an output is about. With only the columns clustered, it is always they. */
+CopAxis cop_output_get_axis(const CopOutput *output, const CopResult *result);
+
+/* axis.c: checks that the job clusters the output's axis; and that it also gives it labels. */
+gboolean cop_output_check_axis(const CopOutput *output, const CopJob *job, GError **error);
+gboolean cop_output_check_cut(const CopOutput *output, const CopJob *job, GError **error);
+
+/* matrix.c: the formats of an output with get_matrix(): any matrix, or one row for each cluster. */
+extern const CopOutputFormat cop_matrix_formats[], cop_cluster_matrix_formats[];
+
+/* matrix.c: returns a matrix over `values`, which holds `clusters` rows of f64, under the result's
+ * column names. */
+CopMatrix *cop_cluster_matrix_new(const CopResult *result, GBytes *values, gint64 clusters,
+                                  GError **error);
+
+void cop_destination_leave_out(const CopDestination *to, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
