@@ -1,3 +1,16 @@
+# What needs no Cairo, so that the terminal can use it in any build.
+scene_core_library = static_library('scene-core',
+  'colour.c',
+  'cut.c',
+  'dendrogram.c',
+  'heatmap.c',
+  'pyramid.c',
+  'scale.c',
+  'track.c',
+  dependencies: session_dep,
+)
+scene_core_dep = declare_dependency(link_with: scene_core_library, dependencies: session_dep)
+
 # The window draws through the scene even where the command line's figures are switched off.
 scene_feature = get_option('plots').disabled() ? get_option('desktop') : get_option('plots')
 cairo_deps = []
@@ -11,12 +24,8 @@ scene_library_dep = dependency('', required: false)
 if has_scene
   scene_library = static_library('scene',
     'cairo-writer.c',
-    'colour.c',
-    'cut.c',
-    'dendrogram.c',
     'display-list.c',
     'figure.c',
-    'heatmap.c',
     'hit.c',
     'layers/clusters.c',
     'layers/labels.c',
@@ -24,19 +33,16 @@ if has_scene
     'layers/tree.c',
     'layout.c',
     'navigation.c',
-    'pyramid.c',
-    'scale.c',
     'scene.c',
     'svg-writer.c',
     'text.c',
-    'track.c',
     include_directories: root_include,
-    dependencies: [coppice_dep, cairo_deps],
+    dependencies: [scene_core_dep, cairo_deps],
   )
   scene_library_dep = declare_dependency(
     link_with: scene_library,
     include_directories: root_include,
-    dependencies: [coppice_dep, cairo_deps],
+    dependencies: [scene_core_dep, cairo_deps],
   )
 endif
 

@@ -9,9 +9,13 @@ if not scene_library_dep.found()
 endif
 
 # These make results from given trees, which only the static engine allows.
+scene_objects = []
+foreach library : [scene_library, scene_core_library, session_library]
+  scene_objects += library.extract_all_objects(recursive: false)
+endforeach
 foreach name : ['colour', 'figure', 'pyramid', 'scene', 'tree']
   test('scene-' + name, executable('test-scene-' + name, 'test-@0@.c'.format(name), 'scene-support.c',
-      objects: scene_library.extract_all_objects(recursive: false),
+      objects: scene_objects,
       include_directories: root_include,
       dependencies: [engine_test_dep, cairo_deps]),
     env: test_env, protocol: 'tap', suite: 'ui', timeout: 180)
