@@ -155,10 +155,10 @@ static gboolean join(Sheet *sheet, CopNames *names, gint64 length, const char *n
 
 static gboolean read_sheet(Sheet *sheet, CopSource *source, CopContext *context, GError **error)
 {
-    CopReader *reader = cop_format_find_reader(source, NULL, error);
-    if (reader && reader != cop_table_read)
+    const CopFormat *format = cop_format_find(source, NULL, error);
+    if (format && format->read != cop_table_read)
         return cop_source_fail(source, error, "annotations must be a table, such as TSV or CSV");
-    return reader && cop_grid_read(&sheet->grid, source, context, NULL, error);
+    return format && cop_grid_read(&sheet->grid, source, context, NULL, error);
 }
 
 CopMatrix *cop_annotations_join(const CopMatrix *matrix, CopAxis axis, const char *path,

@@ -10,11 +10,30 @@
 typedef CopMatrix *CopReader(CopSource *source, const CopJob *job, CopContext *context,
                              JsonObject *summary, GError **error);
 
-CopReader cop_npy_read, cop_table_read;
+/* A format is known by its `magic` at `offset`, or by a `pattern` in its first text, or by
+ * `matches`. A folder is offered only to those that say `is_folder`. */
+struct CopFormat {
+    const char *title;
+    const char *magic;
+    gsize offset;
+    const char *pattern;
+    gboolean (*matches)(const CopSource *source);
+    gboolean is_folder;
+    const char *const *names; /* its values of `format`, which cop_format_names lists too */
+    CopReader *read;          /* NULL if it is only known, so as not to be misread as a table */
+    const char *const *flags; /* those that it takes, of the flags that only some formats take */
+    const char *advice;
+};
+
+CopReader cop_npy_read;
+CopReader cop_table_read;
 
 /* The values of `format`; ends with NULL. */
 extern const char *const cop_format_names[];
 
-/* Returns the reader of the format called `name`, or if that is NULL of the one that the content
- * shows. Refuses a format that is known but not read. */
-CopReader *cop_format_find_reader(const CopSource *source, const char *name, GError **error);
+/* Returns the format called `name`, or if that is NULL the one that the content shows. Refuses a
+ * format that is known but not read. */
+const CopFormat *cop_format_find(const CopSource *source, const char *name, GError **error);
+
+/* Whether the input parameter `name` does anything for this format. */
+gboolean cop_format_takes(const CopFormat *format, const char *name);

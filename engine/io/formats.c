@@ -3,45 +3,37 @@
 #include "io/npy.h"
 #include "io/text.h"
 
-typedef struct {
-    const char *bytes; /* followed by a NUL */
-    gsize length;
-} Head;
-
-/* A format is known by its `magic` at `offset`, or by a `pattern` in its text, or by `matches`. */
-typedef struct {
-    const char *title;
-    const char *magic;
-    gsize offset;
-    const char *pattern;
-    gboolean (*matches)(Head head);
-    const char *const *names; /* its values of `format` */
-    CopReader *read;          /* NULL if it is only known, so as not to be misread as a table */
-    const char *advice;
-} Format;
-
-static gboolean is_nifti(Head head)
+static gboolean is_nifti(const CopSource *source)
 {
+    gsize length;
     guint32 size;
-    if (head.length < 348)
+    const char *head = cop_source_get_head(source, &length);
+    if (length < 348)
         return FALSE;
-    memcpy(&size, head.bytes, sizeof size);
+    memcpy(&size, head, sizeof size);
     size = MIN(size, GUINT32_SWAP_LE_BE(size));
     return size == 348 || size == 540;
 }
 
-static gboolean is_text(Head head)
+static gboolean is_text(const CopSource *source)
 {
-    return cop_text_is_plausible(head.bytes, head.length);
+    gsize length;
+    const char *head = cop_source_get_head(source, &length);
+    return cop_text_is_plausible(head, length);
 }
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define ROLE_FLAGS "row-names", "value-columns", "annotation-columns", "ignore"
 #define UNPACK "unpack it first, or pack it with gzip"
 
-const char *const cop_format_names[] = {"table", "tsv", "csv", "npy", NULL};
+const char *const cop_format_names[] = {
+    "table", "tsv", "csv", /* delimited */
+    "npy",                 /* binary */
+    NULL,
+};
 
 /* The first match wins. */
-static const Format formats[] = {
+static const CopFormat formats[] = {
     {"a NumPy array", COP_NPY_MAGIC, .names = NAMES("npy"), .read = cop_npy_read},
     {"an HDF5 file", .magic = "\x89HDF\r\n\x1A\n",
      .advice = "if it is a result, open it with `coppice plot` or in the window; otherwise save "
@@ -71,39 +63,63 @@ static const Format formats[] = {
      .advice = "if it is a job file, use `coppice run`; otherwise save the matrix as TSV or CSV"},
     {"a Git LFS pointer", .magic = "version https://git-lfs",
      .advice = "fetch it with git lfs pull"},
-    {"a table", .matches = is_text, .names = NAMES("table", "tsv", "csv"), .read = cop_table_read},
+    {"a table", .matches = is_text, .names = NAMES("table", "tsv", "csv"), .read = cop_table_read,
+     .flags = NAMES("delimiter", "decimal", "header", ROLE_FLAGS)},
 };
 
-static gboolean has_pattern(const char *pattern, Head head)
+static gboolean matches(const CopFormat *format, const CopSource *source, const char *text)
 {
-    const char *text = head.bytes + (g_str_has_prefix(head.bytes, "\xEF\xBB\xBF") ? 3 : 0);
-    return g_regex_match_simple(pattern, text,
-                                G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF, 0);
-}
-
-static gboolean matches(const Format *format, Head head)
-{
+    gsize length;
+    const char *head = cop_source_get_head(source, &length);
+    if (format->is_folder != cop_source_is_folder(source))
+        return FALSE;
     if (format->magic)
-        return head.length >= format->offset + strlen(format->magic) &&
-               memcmp(head.bytes + format->offset, format->magic, strlen(format->magic)) == 0;
-    return format->pattern ? has_pattern(format->pattern, head) : format->matches(head);
+        return length >= format->offset + strlen(format->magic) &&
+               memcmp(head + format->offset, format->magic, strlen(format->magic)) == 0;
+    if (format->pattern)
+        return g_regex_match_simple(format->pattern, text,
+                                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF, 0);
+    return format->matches(source);
 }
 
-CopReader *cop_format_find_reader(const CopSource *source, const char *name, GError **error)
+static gboolean is_called(const CopFormat *format, const CopSource *source, const char *name)
 {
-    Head head;
-    head.bytes = cop_source_get_head(source, &head.length);
-    for (const Format *format = formats; format < formats + G_N_ELEMENTS(formats); format++) {
-        if (name ? !format->names || !g_strv_contains(format->names, name) : !matches(format, head))
+    return format->is_folder == cop_source_is_folder(source) && format->names &&
+           g_strv_contains(format->names, name);
+}
+
+const CopFormat *cop_format_find(const CopSource *source, const char *name, GError **error)
+{
+    g_autofree char *text = cop_text_peek(source);
+    for (const CopFormat *format = formats; format < formats + G_N_ELEMENTS(formats); format++) {
+        if (name ? !is_called(format, source, name) : !matches(format, source, text))
             continue;
-        if (!format->read)
-            cop_source_set_error(
-                source, error, "this is %s, which cannot be read as data; %s", format->title,
-                format->advice ? format->advice : "save the matrix as TSV, CSV or .npy");
-        return format->read;
+        if (format->read)
+            return format;
+        cop_source_set_error(
+            source, error, "this is %s, which cannot be read as data; %s", format->title,
+            format->advice ? format->advice : "save the matrix as TSV, CSV or .npy");
+        return NULL;
     }
-    cop_source_set_error(source, error,
-                         "this is a binary file of an unknown kind; TSV, CSV and .npy files can be "
-                         "read, gzipped or not");
+    if (cop_source_is_folder(source))
+        g_set_error(error, COP_ERROR, COP_ERROR_FILE, "%s is a folder; name a data file",
+                    cop_source_get_name(source));
+    else
+        cop_source_set_error(source, error,
+                             "this is a binary file of an unknown kind; save the matrix as TSV, "
+                             "CSV or .npy");
     return NULL;
+}
+
+static gboolean lists_flag(const CopFormat *format, const char *name)
+{
+    return format->flags && g_strv_contains(format->flags, name);
+}
+
+gboolean cop_format_takes(const CopFormat *format, const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (lists_flag(&formats[i], name))
+            return lists_flag(format, name);
+    return TRUE;
 }

@@ -9,7 +9,7 @@ const CopParam cop_input_params[] = {
     {
         .name = "file",
         .title = "Data file",
-        .help = "The matrix: a table or a .npy file, gzipped or not.",
+        .help = "The matrix, in any format that is read, gzipped or not.",
         .type = COP_PARAM_PATH,
         .placeholder = "FILE",
     },
@@ -62,6 +62,15 @@ const CopParam cop_input_params[] = {
         .advanced = TRUE,
     },
     {
+        .name = "value-columns",
+        .title = "Columns to read as values",
+        .help = "Columns that are values, whatever their headings say, by heading or number.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "Detect",
+        .placeholder = "COL,...",
+        .advanced = TRUE,
+    },
+    {
         .name = "annotation-columns",
         .title = "Columns to keep as annotations",
         .help = "Columns that describe the rows and are not values, by heading or number.",
@@ -105,16 +114,32 @@ const CopParam cop_input_params[] = {
     {0},
 };
 
-/* These would do nothing for another format, and the user would not know. */
-static gboolean refuse_table_flags(const CopJob *job, const CopSource *source, GError **error)
+/* They would do nothing, and the user would not know. */
+static gboolean refuse_foreign_flags(const CopJob *job, const CopFormat *format,
+                                     const CopSource *source, GError **error)
 {
-    static const char *const flags[] = {"delimiter",          "decimal", "header", "row-names",
-                                        "annotation-columns", "ignore"};
-    for (gsize i = 0; i < G_N_ELEMENTS(flags); i++)
-        if (cop_job_is_set(job, flags[i]))
-            return cop_fail(error, COP_ERROR_USAGE, "--%s is for tables, and %s is not one",
-                            flags[i], cop_source_get_name(source));
+    for (const CopParam *param = cop_input_params; param->name; param++) {
+        gboolean is_given = param->type == COP_PARAM_FLAG ? cop_job_get_flag(job, param->name)
+                                                          : cop_job_is_set(job, param->name);
+        if (is_given && !cop_format_takes(format, param->name))
+            return cop_fail(error, COP_ERROR_USAGE, "--%s does not apply to %s, which is %s",
+                            param->name, cop_source_get_name(source), format->title);
+    }
     return TRUE;
+}
+
+CopMatrix *cop_input_read_source(CopSource *source, const CopJob *job, CopContext *context,
+                                 JsonObject *summary, GError **error)
+{
+    const CopFormat *format = cop_format_find(source, cop_job_get(job, "format"), error);
+    CopPreview *preview = cop_source_get_preview(source);
+    if (format && preview) {
+        preview->format = format;
+        preview->title = format->title;
+    }
+    if (!format || !refuse_foreign_flags(job, format, source, error))
+        return NULL;
+    return format->read(source, job, context, summary, error);
 }
 
 static CopMatrix *read_matrix(const CopJob *job, const char *path, CopContext *context,
@@ -123,11 +148,7 @@ static CopMatrix *read_matrix(const CopJob *job, const char *path, CopContext *c
     g_autoptr(CopSource) source = cop_source_open(path, context, error);
     if (!source)
         return NULL;
-    CopReader *reader = cop_format_find_reader(source, cop_job_get(job, "format"), error);
-    if (!reader || (reader != cop_table_read && !refuse_table_flags(job, source, error)))
-        return NULL;
-
-    g_autoptr(CopMatrix) matrix = reader(source, job, context, summary, error);
+    g_autoptr(CopMatrix) matrix = cop_input_read_source(source, job, context, summary, error);
     if (!matrix || !cop_job_get_flag(job, "transpose"))
         return g_steal_pointer(&matrix);
     double count = (double)cop_matrix_get_rows(matrix) * (double)cop_matrix_get_columns(matrix);

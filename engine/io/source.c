@@ -9,10 +9,14 @@ enum {
     HEAD_BYTES = 1 << 16,
     STEP_BYTES = 1 << 22, /* between looks at the cancellation */
     DEFLATE_BEST_RATIO = 1032,
+    MOST_ROWS = 1000000000,
+    MOST_COLUMNS = 100000000,
 };
 
 struct CopSource {
-    char *name;
+    char *name, *path;
+    CopPreview *preview;
+    gint64 text_limit;
     CopContext *context;
     gzFile file;        /* zlib passes a plain file through, straight into large buffers */
     gint64 stored_size; /* -1 for a pipe */
@@ -55,6 +59,10 @@ static gboolean check_stream(const CopSource *source, int saved_errno, GError **
 
 gint64 cop_source_read(CopSource *source, void *buffer, gint64 length, GError **error)
 {
+    if (cop_source_is_folder(source)) {
+        g_set_error(error, COP_ERROR, COP_ERROR_FILE, "%s is a folder; name a file", source->name);
+        return -1;
+    }
     gint64 done = MIN(length, source->head_length - source->head_consumed);
     memmove(buffer, source->head + source->head_consumed, done);
     source->head_consumed += done;
@@ -81,7 +89,7 @@ static gboolean open_stream(CopSource *source, const char *path, GError **error)
     if (stat(path, &status) != 0)
         return fail_to_read(source, errno, error);
     if (S_ISDIR(status.st_mode))
-        return cop_fail(error, COP_ERROR_FILE, "%s is a folder; name a data file", source->name);
+        return TRUE;
     source->stored_size = S_ISREG(status.st_mode) && status.st_size > 0 ? status.st_size : -1;
 
     source->file = gzopen(path, "rbe");
@@ -95,9 +103,13 @@ CopSource *cop_source_open(const char *path, CopContext *context, GError **error
 {
     g_autoptr(CopSource) source = g_new0(CopSource, 1);
     source->name = g_filename_display_name(path);
+    source->path = g_strdup(path);
     source->context = context;
+    source->text_limit = G_MAXINT64;
     if (!open_stream(source, path, error))
         return NULL;
+    if (cop_source_is_folder(source))
+        return g_steal_pointer(&source);
 
     gint64 length = cop_source_read(source, source->head, HEAD_BYTES, error);
     if (length == 0)
@@ -113,12 +125,44 @@ void cop_source_free(CopSource *source)
     if (source->file)
         gzclose(source->file);
     g_free(source->name);
+    g_free(source->path);
     g_free(source);
 }
 
 const char *cop_source_get_name(const CopSource *source)
 {
     return source->name;
+}
+
+const char *cop_source_get_path(const CopSource *source)
+{
+    return source->path;
+}
+
+gboolean cop_source_is_folder(const CopSource *source)
+{
+    return source->file == NULL;
+}
+
+gboolean cop_source_is_plain_file(const CopSource *source)
+{
+    return source->stored_size > 0 && gzdirect(source->file);
+}
+
+void cop_source_set_preview(CopSource *source, CopPreview *preview, gint64 text_limit)
+{
+    source->preview = preview;
+    source->text_limit = text_limit;
+}
+
+CopPreview *cop_source_get_preview(const CopSource *source)
+{
+    return source->preview;
+}
+
+gint64 cop_source_get_text_limit(const CopSource *source)
+{
+    return source->text_limit;
 }
 
 const char *cop_source_get_head(const CopSource *source, gsize *length)
@@ -148,12 +192,37 @@ gboolean cop_source_check_memory(const CopSource *source, double bytes, GError *
     return cop_context_check_memory(source->context, bytes, what, error);
 }
 
+gboolean cop_source_check_shape(const CopSource *source, gint64 rows, gint64 columns,
+                                double value_bytes, GError **error)
+{
+    if (rows > MOST_ROWS || columns > MOST_COLUMNS)
+        return cop_source_fail(source, error,
+                               "%" G_GINT64_FORMAT " x %" G_GINT64_FORMAT " values are past the "
+                               "limit of %d rows and %d columns",
+                               rows, columns, MOST_ROWS, MOST_COLUMNS);
+    if (source->preview) {
+        source->preview->total_rows = rows;
+        source->preview->total_columns = columns;
+    }
+    g_autofree char *what =
+        g_strdup_printf("Reading %s, of %" G_GINT64_FORMAT " x %" G_GINT64_FORMAT " values,",
+                        source->name, rows, columns);
+    return cop_context_check_memory(source->context, (double)rows * (double)columns * value_bytes,
+                                    what, error);
+}
+
 char *cop_source_read_all(CopSource *source, gint64 *length, GError **error)
+{
+    return cop_source_read_up_to(source, G_MAXINT64, length, error);
+}
+
+char *cop_source_read_up_to(CopSource *source, gint64 limit, gint64 *length, GError **error)
 {
     g_autofree char *bytes = NULL;
     gint64 capacity = MAX(cop_source_get_size(source), source->stored_size) + 1;
     *length = 0;
     for (;; capacity += capacity / 4 + HEAD_BYTES) {
+        capacity = MIN(capacity, limit);
         if (!cop_source_check_memory(source, (double)capacity, error))
             return NULL;
         char *grown = g_try_realloc(bytes, capacity + COP_SOURCE_SPARE);
@@ -167,7 +236,7 @@ char *cop_source_read_all(CopSource *source, gint64 *length, GError **error)
         if (count < 0)
             return NULL;
         *length += count;
-        if (*length < capacity)
+        if (*length < capacity || *length == limit)
             return g_steal_pointer(&bytes);
     }
 }

@@ -2,16 +2,24 @@
 #pragma once
 
 #include "core/context.h"
+#include "core/preview.h"
 
 typedef struct CopSource CopSource;
 
-/* Refuses a folder and an empty file. Reads report progress to `context` and stop when it is
- * cancelled. */
+/* Refuses an empty file. A folder has an empty head, and fails when it is read. Reads report
+ * progress to `context` and stop when it is cancelled. */
 CopSource *cop_source_open(const char *path, CopContext *context, GError **error);
 void cop_source_free(CopSource *source);
 
 /* The path in UTF-8, for messages. */
 const char *cop_source_get_name(const CopSource *source);
+
+/* The path as given, for a reader that finds the file's companions or has a library open it. */
+const char *cop_source_get_path(const CopSource *source);
+gboolean cop_source_is_folder(const CopSource *source);
+
+/* Whether it is a regular file that is not gzipped, so that its path gives the same bytes. */
+gboolean cop_source_is_plain_file(const CopSource *source);
 
 /* Returns the first bytes, followed by a NUL, without consuming them. */
 const char *cop_source_get_head(const CopSource *source, gsize *length);
@@ -25,12 +33,26 @@ double cop_source_get_size_bound(const CopSource *source);
 /* Returns the number of bytes read, which is below `length` only at the end, or -1. */
 gint64 cop_source_read(CopSource *source, void *buffer, gint64 length, GError **error);
 
-/* Returns all the bytes, with COP_SOURCE_SPARE more allocated after them. Free with g_free(). */
+/* Returns the rest of the bytes, with COP_SOURCE_SPARE more allocated after them. Free with
+ * g_free(). */
 char *cop_source_read_all(CopSource *source, gint64 *length, GError **error);
 #define COP_SOURCE_SPARE 2
 
+/* Likewise, but no more than `limit` bytes. */
+char *cop_source_read_up_to(CopSource *source, gint64 limit, gint64 *length, GError **error);
+
 /* cop_context_check_memory() for reading this file. */
 gboolean cop_source_check_memory(const CopSource *source, double bytes, GError **error);
+
+/* For a reader to call as soon as it knows the shape: refuses one that is past the limits, or that
+ * at `value_bytes` for each value is past the memory budget. */
+gboolean cop_source_check_shape(const CopSource *source, gint64 rows, gint64 columns,
+                                double value_bytes, GError **error);
+
+/* Makes this a reading for `preview`, in which text ends after about `text_limit` bytes. */
+void cop_source_set_preview(CopSource *source, CopPreview *preview, gint64 text_limit);
+CopPreview *cop_source_get_preview(const CopSource *source);
+gint64 cop_source_get_text_limit(const CopSource *source);
 
 /* Sets COP_ERROR_INPUT, with the file's name before the message. */
 void cop_source_set_error(const CopSource *source, GError **error, const char *format, ...)

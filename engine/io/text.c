@@ -102,7 +102,9 @@ static gboolean convert(CopSource *source, const Encoding *encoding, CopText *te
         return FALSE;
     decode(encoding, text->bytes, text->length, converted);
     g_free(text->bytes);
-    *text = (CopText){.bytes = converted, .length = length, .encoding = encoding->name};
+    text->bytes = converted;
+    text->length = length;
+    text->encoding = encoding->name;
     return TRUE;
 }
 
@@ -163,14 +165,49 @@ static gboolean refuse_nul(CopSource *source, const CopText *text, GError **erro
         line);
 }
 
+char *cop_text_peek(const CopSource *source)
+{
+    gsize length;
+    const char *head = cop_source_get_head(source, &length);
+    const Encoding encoding = detect_encoding(head, length);
+    if (encoding.unit_bytes == 1)
+        return g_strdup(head + encoding.mark_length);
+    GString *text = g_string_new(NULL);
+    for (gsize i = encoding.mark_length; i + encoding.unit_bytes <= length;
+         i += encoding.unit_bytes) {
+        gunichar unit = get_unit(&encoding, head + i);
+        g_string_append_c(text, unit < 0x80 ? (char)unit : '?');
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Returns the length up to the last line end, so that no character or row is cut. */
+static gint64 measure_whole_lines(const Encoding *encoding, const CopText *text)
+{
+    const int step = encoding->unit_bytes;
+    gint64 length = text->length / step * step;
+    for (; length > (gint64)encoding->mark_length; length -= step) {
+        gunichar unit = get_unit(encoding, text->bytes + length - step);
+        if (unit == '\n' || unit == '\r')
+            break;
+    }
+    return length;
+}
+
 gboolean cop_text_read(CopSource *source, CopText *text, GError **error)
 {
-    text->bytes = cop_source_read_all(source, &text->length, error);
+    const gint64 limit = cop_source_get_text_limit(source);
+    text->bytes = cop_source_read_up_to(source, limit, &text->length, error);
     if (!text->bytes)
         return FALSE;
 
     Encoding encoding = detect_encoding(text->bytes, text->length);
     text->encoding = encoding.name;
+    text->is_partial = text->length == limit;
+    if (text->is_partial) {
+        text->length = measure_whole_lines(&encoding, text);
+        cop_source_get_preview(source)->is_partial = TRUE;
+    }
     if (encoding.unit_bytes > 1) {
         if (!convert(source, &encoding, text, error))
             return FALSE;

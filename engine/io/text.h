@@ -9,10 +9,14 @@ typedef struct {
     gint64 length;
     const char *encoding; /* of the file */
     gboolean lacked_line_end;
+    gboolean is_partial; /* a preview: only the first lines */
 } CopText;
 
 /* Whether the first bytes of a file could be text, in any encoding that is read. */
 gboolean cop_text_is_plausible(const char *head, gsize length);
+
+/* Returns the first text of the file, to tell its format by; it may be cut or invalid. */
+char *cop_text_peek(const CopSource *source);
 
 gboolean cop_text_read(CopSource *source, CopText *text, GError **error);
 

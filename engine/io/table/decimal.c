@@ -13,10 +13,13 @@ typedef struct {
     gint64 first_doubtful_line;
 } Marks;
 
-static void count_marks(const CopGrid *grid, const CopRow *row, Marks *marks)
+static void count_marks(const CopTable *table, const CopRow *row, Marks *marks)
 {
-    CopCursor cursor = cop_grid_cursor(grid, row);
-    for (CopCell cell; cop_cursor_next(&cursor, &cell);) {
+    CopCursor cursor = cop_grid_cursor(&table->grid, row);
+    CopCell cell;
+    for (gint64 i = 0; cop_cursor_next(&cursor, &cell); i++) {
+        if (i < table->layout->n_roles && table->layout->roles[i] != COP_ROLE_VALUE)
+            continue;
         gboolean has_comma = memchr(cell.start, ',', cell.length) != NULL;
         if (!has_comma && !memchr(cell.start, '.', cell.length))
             continue;
@@ -63,7 +66,7 @@ gboolean cop_table_detect_decimal(CopTable *table, GError **error)
         if (!cop_context_continue(grid->context, error))
             return FALSE;
         if (may_have_mark(grid, &grid->rows[i]))
-            count_marks(grid, &grid->rows[i], &marks);
+            count_marks(table, &grid->rows[i], &marks);
     }
 
     /* Semicolons are what programs turn to when the comma is taken. */

@@ -63,7 +63,8 @@ static void warn_of_numeric_header(const CopTable *table)
         FEWEST_TO_JUDGE = 3,
         TOO_MANY_FOR_CHANCE = 8
     };
-    if (table->has_header || table->grid.n_rows < 2 || cop_job_is_set(table->job, "header"))
+    if (table->has_header || table->grid.n_rows < 2 || table->layout->header ||
+        cop_job_is_set(table->job, "header"))
         return;
     const Run first = survey_row(table, 0), second = survey_row(table, 1);
     if (first.count >= FEWEST_TO_JUDGE && first.are_whole && first.rise &&
@@ -106,9 +107,11 @@ static void warn_of_gap(const CopTable *table)
 
 void cop_table_warn_of_doubts(const CopTable *table)
 {
+    warn_of_empty_column(table);
+    if (table->layout->roles)
+        return;
     warn_of_totals(&table->grid);
     warn_of_units(table);
     warn_of_numeric_header(table);
-    warn_of_empty_column(table);
     warn_of_gap(table);
 }

@@ -86,7 +86,7 @@ static char *find_row_end(const CopGrid *grid, const CopRow *row)
 
 static gboolean find_rows(CopGrid *grid, CopRow row, GError **error)
 {
-    const char *end = grid->text.bytes + grid->text.length;
+    const char *end = row.start + strlen(row.start);
     gint64 lines = count_lines(row.start, end);
     if (!cop_source_check_memory(grid->source,
                                  (double)grid->text.length + (double)lines * sizeof(CopRow), error))
@@ -118,11 +118,33 @@ static gboolean find_rows(CopGrid *grid, CopRow row, GError **error)
     return TRUE;
 }
 
+gboolean cop_grid_open(CopGrid *grid, CopSource *source, CopContext *context, GError **error)
+{
+    *grid = (CopGrid){.source = source, .context = context};
+    cop_context_set_span(context, 0, 0.4);
+    return cop_text_read(source, &grid->text, error);
+}
+
+gboolean cop_grid_split(CopGrid *grid, CopRow first, const char *delimiters, GError **error)
+{
+    grid->delimiter = cop_delimiter_detect(first.start, delimiters);
+    if (!find_rows(grid, first, error))
+        return FALSE;
+    grid->width = grid->n_rows > 0 ? cop_grid_profile(grid, grid->rows).extent : 0;
+    return TRUE;
+}
+
+void cop_grid_remove_rows(CopGrid *grid, gint64 first, gint64 count)
+{
+    grid->n_rows -= count;
+    memmove(grid->rows + first, grid->rows + first + count,
+            (grid->n_rows - first) * sizeof(CopRow));
+}
+
 gboolean cop_grid_read(CopGrid *grid, CopSource *source, CopContext *context,
                        const char *delimiters, GError **error)
 {
-    *grid = (CopGrid){.source = source, .context = context};
-    if (!cop_text_read(source, &grid->text, error))
+    if (!cop_grid_open(grid, source, context, error))
         return FALSE;
 
     /* Excel takes a first line such as "sep=;" for the delimiter. */
@@ -135,14 +157,7 @@ gboolean cop_grid_read(CopGrid *grid, CopSource *source, CopContext *context,
     }
     if (!delimiters)
         delimiters = *declared ? declared : "\t;,| ";
-    grid->delimiter = cop_delimiter_detect(first.start, delimiters);
-
-    if (!find_rows(grid, first, error))
-        return FALSE;
-    cop_grid_trim_margins(grid);
-    if (grid->n_rows == 0)
-        return cop_source_fail(source, error, "the file has only empty lines and comments");
-    return TRUE;
+    return cop_grid_split(grid, first, delimiters, error) && cop_grid_trim_margins(grid, error);
 }
 
 void cop_grid_clear(CopGrid *grid)

@@ -9,6 +9,12 @@ typedef struct {
     gint64 line; /* counted from 1 */
 } CopRow;
 
+/* The line after `row`, whatever quotes it has. At the end of the text, it starts with a NUL. */
+static inline CopRow cop_row_next_line(CopRow row)
+{
+    return (CopRow){*row.start ? strchr(row.start, '\n') + 1 : row.start, row.line + 1};
+}
+
 typedef struct {
     CopSource *source;
     CopContext *context;
@@ -20,12 +26,20 @@ typedef struct {
     gint64 usual_cells; /* the same, with those cells */
     CopRow comment;     /* the comment just above the first row, less its "#"; may have no start */
     gint64 skipped_lines;
+    gboolean is_built; /* from cells, so the delimiter is not the file's */
 } CopGrid;
 
 /* `delimiters` holds those that it may have: one to force it, or NULL for all the usual ones. */
 gboolean cop_grid_read(CopGrid *grid, CopSource *source, CopContext *context,
                        const char *delimiters, GError **error);
 void cop_grid_clear(CopGrid *grid);
+
+/* The first two steps of that, for a format that puts other lines around its table. The second
+ * finds the rows from `first` to the next NUL, and takes the width from the first of them. */
+gboolean cop_grid_open(CopGrid *grid, CopSource *source, CopContext *context, GError **error);
+gboolean cop_grid_split(CopGrid *grid, CopRow first, const char *delimiters, GError **error);
+
+void cop_grid_remove_rows(CopGrid *grid, gint64 first, gint64 count);
 
 static inline CopCursor cop_grid_cursor(const CopGrid *grid, const CopRow *row)
 {
@@ -72,4 +86,4 @@ char *cop_delimiter_to_name(char delimiter);
 /* margins.c */
 
 /* Sets the width, and removes the comments and titles around the table. */
-void cop_grid_trim_margins(CopGrid *grid);
+gboolean cop_grid_trim_margins(CopGrid *grid, GError **error);

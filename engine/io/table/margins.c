@@ -113,26 +113,28 @@ static void remove_titles(CopGrid *grid)
         return;
     CopCell first = cop_grid_get_cell(grid, grid->rows, 0);
     g_autofree char *quoted = cop_text_quote(first.start, first.length);
-    grid->n_rows -= titles;
+    cop_grid_remove_rows(grid, 0, titles);
     grid->skipped_lines += titles;
     grid->comment.start = NULL;
-    memmove(grid->rows, grid->rows + titles, grid->n_rows * sizeof(CopRow));
     cop_context_warn(grid->context,
                      "%s: the table starts at line %" G_GINT64_FORMAT
                      "; what is above it, from %s on, is skipped as a title",
                      cop_source_get_name(grid->source), grid->rows[0].line, quoted);
 }
 
-void cop_grid_trim_margins(CopGrid *grid)
+gboolean cop_grid_trim_margins(CopGrid *grid, GError **error)
 {
     measure_usual_cells(grid);
     remove_comments(grid);
     remove_titles(grid);
 
     /* A delimiter at the end of every row does not make a column. */
+    grid->width = 0;
     for (gint64 i = 0; i < grid->n_rows && grid->width < grid->usual_cells; i++) {
         gint64 extent = cop_grid_profile(grid, &grid->rows[i]).extent;
         grid->width = CLAMP(extent, grid->width, grid->usual_cells);
     }
     grid->width = MAX(grid->width, 1);
+    return grid->n_rows > 0 ||
+           cop_source_fail(grid->source, error, "the file has only empty lines and comments");
 }

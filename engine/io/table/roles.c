@@ -26,20 +26,34 @@ static CopRole detect_role(const CopTable *table, const CopColumn *column, gbool
     return COP_ROLE_VALUE;
 }
 
-/* Gives `role` to the columns with this heading, or else to the one with this number. */
+static CopRole get_stated_role(const CopLayout *layout, gint64 index, gboolean may_be_names)
+{
+    CopRole role = index < layout->n_roles ? layout->roles[index] : COP_ROLE_VALUE;
+    return role == COP_ROLE_NAMES && !may_be_names ? COP_ROLE_ANNOTATION : role;
+}
+
+static void give_role(CopColumn *column, CopRole role)
+{
+    column->role = role;
+    column->is_given = TRUE;
+}
+
+/* Gives `role` to the columns with this heading, or else to the one with this number. A "#" before
+ * the number keeps it from being taken for a heading. */
 static gboolean set_role(CopTable *table, const char *name, CopRole role)
 {
     gboolean found = FALSE;
     for (gint64 i = 0; table->has_header && i < table->grid.width; i++) {
         if (g_str_equal(table->columns[i].heading, name) && !(found && role == COP_ROLE_NAMES)) {
-            table->columns[i].role = role;
+            give_role(&table->columns[i], role);
             found = TRUE;
         }
     }
     gint64 number;
-    if (found || !g_ascii_string_to_signed(name, 10, 1, table->grid.width, &number, NULL))
+    if (found ||
+        !g_ascii_string_to_signed(name + (*name == '#'), 10, 1, table->grid.width, &number, NULL))
         return found;
-    table->columns[number - 1].role = role;
+    give_role(&table->columns[number - 1], role);
     return TRUE;
 }
 
@@ -79,28 +93,34 @@ static void warn_of_mixed_column(const CopTable *table, gint64 index)
                          kinds[COP_CELL_NUMBER]);
 }
 
+static gboolean apply_flags(CopTable *table, const char *names, GError **error)
+{
+    return apply_list(table, "value-columns", COP_ROLE_VALUE, error) &&
+           apply_list(table, "annotation-columns", COP_ROLE_ANNOTATION, error) &&
+           apply_list(table, "ignore", COP_ROLE_IGNORED, error) &&
+           (!names || g_str_equal(names, "none") || set_role(table, names, COP_ROLE_NAMES) ||
+            refuse_column(table, "row-names", names, error));
+}
+
 gboolean cop_table_assign_roles(CopTable *table, GError **error)
 {
     const char *names = cop_job_get(table->job, "row-names");
-    if (!apply_list(table, "annotation-columns", COP_ROLE_ANNOTATION, error) ||
-        !apply_list(table, "ignore", COP_ROLE_IGNORED, error))
-        return FALSE;
-    if (names && !g_str_equal(names, "none") && !set_role(table, names, COP_ROLE_NAMES))
-        return refuse_column(table, "row-names", names, error);
-
+    const gboolean flags_are_good = apply_flags(table, names, error);
     gboolean may_be_names = names == NULL;
     for (gint64 i = 0; i < table->grid.width; i++) {
         CopColumn *column = &table->columns[i];
-        if (column->role == COP_ROLE_VALUE && is_blank(table, column)) {
+        if (column->is_given) {
+            may_be_names = FALSE;
+        } else if (table->layout->roles) {
+            column->role = get_stated_role(table->layout, i, names == NULL);
+        } else if (is_blank(table, column)) {
             column->role = COP_ROLE_IGNORED;
-            continue;
-        }
-        if (column->role == COP_ROLE_VALUE) {
+        } else {
             column->role = detect_role(table, column, may_be_names);
             if (column->role == COP_ROLE_ANNOTATION)
                 warn_of_mixed_column(table, i);
+            may_be_names = FALSE;
         }
-        may_be_names = FALSE;
     }
-    return TRUE;
+    return flags_are_good;
 }

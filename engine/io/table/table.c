@@ -42,25 +42,24 @@ static const char *get_delimiters(const char *format)
     return g_strcmp0(format, "csv") == 0 ? ";," : NULL;
 }
 
-static gboolean read_grid(CopTable *table, CopSource *source, CopContext *context, GError **error)
+static gboolean read_grid(CopGrid *grid, CopSource *source, const CopJob *job, CopContext *context,
+                          GError **error)
 {
-    const char *format = cop_job_get(table->job, "format");
-    const char *name = cop_job_get(table->job, "delimiter");
+    const char *format = cop_job_get(job, "format");
+    const char *name = cop_job_get(job, "delimiter");
     char given[2] = "";
     if (name && !(given[0] = cop_delimiter_parse(name)))
         return cop_fail(error, COP_ERROR_USAGE,
                         "--delimiter must be tab, comma, semicolon, space or a punctuation mark");
-    return cop_grid_read(&table->grid, source, context, name ? given : get_delimiters(format),
-                         error);
+    return cop_grid_read(grid, source, context, name ? given : get_delimiters(format), error);
 }
 
-static gboolean refuse_htseq(const CopTable *table, GError **error)
+static gboolean refuse_htseq(const CopGrid *grid, const CopJob *job, GError **error)
 {
     static const char *const tallies[] = {"__alignment_not_unique", "__not_aligned", "__no_feature",
                                           NULL};
-    const CopGrid *grid = &table->grid;
     CopCell name = cop_grid_get_cell(grid, &grid->rows[grid->n_rows - 1], 0);
-    if (!cop_cell_is_one_of(&name, tallies) || cop_job_is_set(table->job, "format"))
+    if (!cop_cell_is_one_of(&name, tallies) || cop_job_is_set(job, "format"))
         return TRUE;
     return cop_source_fail(grid->source, error,
                            "this is an HTSeq table, whose last rows are not genes; remove the rows "
@@ -84,6 +83,12 @@ static gboolean allocate(CopTable *table, GError **error)
     return table->columns && table->values;
 }
 
+static const char *take_text(const CopTable *table, const CopColumn *column, const CopCell *cell)
+{
+    const char *text = cop_cell_take_text(cell), *null = table->layout->null_annotation;
+    return column->role == COP_ROLE_ANNOTATION && null && g_str_equal(text, null) ? "" : text;
+}
+
 /* Returns the cells of the `n_texts` columns of text, one column after another. */
 static const char **take_texts(CopTable *table, gint64 n_texts, GError **error)
 {
@@ -98,7 +103,7 @@ static const char **take_texts(CopTable *table, gint64 n_texts, GError **error)
         CopCell cell;
         for (gint64 i = 0, taken = 0; taken < n_texts && cop_cursor_next(&cursor, &cell); i++)
             if (holds_text(&table->columns[i]))
-                texts[taken++ * rows + row] = cop_cell_take_text(&cell);
+                texts[taken++ * rows + row] = take_text(table, &table->columns[i], &cell);
     }
     return texts;
 }
@@ -127,31 +132,48 @@ static gboolean name_rows(CopTable *table, CopNames *names, GError **error)
     return TRUE;
 }
 
-static gboolean name_columns(const CopTable *table, CopNames *names, GError **error)
+static CopNames *name_columns(const CopTable *table, gint64 n_values, GError **error)
 {
-    if (!table->has_header)
-        return TRUE;
-    g_autofree const char **headings = cop_new(const char *, table->grid.width, error);
-    if (!headings)
-        return FALSE;
-    for (gint64 i = 0, count = 0; i < table->grid.width; i++)
-        if (table->columns[i].role == COP_ROLE_VALUE)
-            headings[count++] = table->columns[i].heading;
-    return cop_names_set_names(names, "", headings, error);
+    g_autofree const char **headings = cop_new(const char *, n_values, error);
+    g_autofree gint64 *kept = cop_new(gint64, n_values, error);
+    if (!headings || !kept)
+        return NULL;
+    for (gint64 i = 0, count = 0; i < table->grid.width; i++) {
+        if (table->columns[i].role == COP_ROLE_VALUE) {
+            headings[count] = table->columns[i].heading;
+            kept[count++] = i;
+        }
+    }
+    const CopNames *notes = table->layout->column_annotations;
+    g_autoptr(CopNames) names =
+        notes ? cop_names_select(notes, kept, n_values, error) : cop_names_new(n_values);
+    if (!names || (table->has_header && !cop_names_set_names(names, "", headings, error)))
+        return NULL;
+    return g_steal_pointer(&names);
+}
+
+static void summarize_text(const CopTable *table, JsonObject *summary)
+{
+    const CopGrid *grid = &table->grid;
+    const char *plain_format = grid->delimiter == '\t'         ? "tsv"
+                               : strchr(",;", grid->delimiter) ? "csv"
+                                                               : "table";
+    json_object_set_string_member(summary, "format",
+                                  table->layout->format ? table->layout->format : plain_format);
+    if (grid->text.encoding)
+        json_object_set_string_member(summary, "encoding", grid->text.encoding);
+    if (grid->is_built)
+        return;
+    g_autofree char *delimiter = cop_delimiter_to_name(grid->delimiter);
+    json_object_set_string_member(summary, "delimiter", delimiter);
+    json_object_set_string_member(summary, "decimal",
+                                  table->notation.decimal == ',' ? "comma" : "point");
 }
 
 static void summarize(const CopTable *table, JsonObject *summary)
 {
     const CopGrid *grid = &table->grid;
-    g_autofree char *delimiter = cop_delimiter_to_name(grid->delimiter);
-    json_object_set_string_member(summary, "format",
-                                  grid->delimiter == '\t'         ? "tsv"
-                                  : strchr(",;", grid->delimiter) ? "csv"
-                                                                  : "table");
-    json_object_set_string_member(summary, "encoding", grid->text.encoding);
-    json_object_set_string_member(summary, "delimiter", delimiter);
-    json_object_set_string_member(summary, "decimal",
-                                  table->notation.decimal == ',' ? "comma" : "point");
+    summarize_text(table, summary);
     json_object_set_boolean_member(summary, "header", table->has_header);
     json_object_set_string_member(summary, "row_names", "none");
 
@@ -175,34 +197,63 @@ static CopMatrix *make_matrix(CopTable *table, GError **error)
     const gint64 rows = table->grid.n_rows - table->first_row;
     const gint64 columns = count_role(table, COP_ROLE_VALUE);
     if (columns == 0) {
-        cop_source_set_error(
-            table->grid.source, error, "no column holds numbers to work on%s",
-            table->grid.width == 1 ? "; if the rows have several cells, give --delimiter" : "");
+        cop_source_set_error(table->grid.source, error, "no column holds numbers to work on%s",
+                             table->grid.width == 1 && !table->layout->format
+                                 ? "; if the rows have several cells, give --delimiter"
+                                 : "");
         return NULL;
     }
     g_autoptr(CopNames) row_names = cop_names_new(rows);
-    g_autoptr(CopNames) column_names = cop_names_new(columns);
-    if (!name_rows(table, row_names, error) || !name_columns(table, column_names, error))
+    g_autoptr(CopNames) column_names = name_columns(table, columns, error);
+    if (!column_names || !name_rows(table, row_names, error))
         return NULL;
     return cop_matrix_new_take(COP_TYPE_F64, rows, columns, cop_table_take_values(table, columns),
                                row_names, column_names);
 }
 
+static gboolean parse_later_rows(CopTable *table, GError **error)
+{
+    return cop_table_parse_rows(table, 1, table->grid.n_rows, error);
+}
+
+/* A preview goes on after a failure, so that it still has headings and roles to show. */
+static gboolean run_stages(CopTable *table, gboolean goes_on, GError **error)
+{
+    static gboolean (*const stages[])(CopTable *, GError **) = {
+        cop_table_detect_decimal, parse_later_rows,       cop_table_read_first_row,
+        cop_table_assign_roles,   cop_table_check_values,
+    };
+    gboolean is_good = TRUE;
+    for (gsize i = 0; i < G_N_ELEMENTS(stages) && (is_good || goes_on); i++)
+        is_good &= stages[i](table, is_good ? error : NULL);
+    return is_good;
+}
+
+CopMatrix *cop_grid_to_matrix(CopGrid *grid, const CopLayout *layout, const CopJob *job,
+                              JsonObject *summary, GError **error)
+{
+    g_auto(CopTable) table = {.grid = *grid, .layout = layout, .job = job, .notation = {'.'}};
+    *grid = (CopGrid){0};
+    CopPreview *preview = cop_source_get_preview(table.grid.source);
+    cop_context_set_span(table.grid.context, 0.4, 1);
+    if (!allocate(&table, error))
+        return NULL;
+
+    const gboolean is_good = run_stages(&table, preview != NULL, error);
+    summarize(&table, summary);
+    if (preview)
+        cop_table_fill_preview(&table, preview);
+    if (!is_good)
+        return NULL;
+    cop_table_warn_of_doubts(&table);
+    return make_matrix(&table, error);
+}
+
 CopMatrix *cop_table_read(CopSource *source, const CopJob *job, CopContext *context,
                           JsonObject *summary, GError **error)
 {
-    g_auto(CopTable) table = {.job = job};
-    cop_context_set_span(context, 0, 0.4);
-    if (!read_grid(&table, source, context, error) || !refuse_htseq(&table, error) ||
-        !cop_table_detect_decimal(&table, error) || !allocate(&table, error))
+    g_auto(CopGrid) grid = {0};
+    if (!read_grid(&grid, source, job, context, error) || !refuse_htseq(&grid, job, error))
         return NULL;
-
-    cop_context_set_span(context, 0.4, 1);
-    if (!cop_table_parse_rows(&table, 1, table.grid.n_rows, error) ||
-        !cop_table_read_first_row(&table, error) || !cop_table_assign_roles(&table, error) ||
-        !cop_table_check_values(&table, error))
-        return NULL;
-    cop_table_warn_of_doubts(&table);
-    summarize(&table, summary);
-    return make_matrix(&table, error);
+    return cop_grid_to_matrix(&grid, &(CopLayout){0}, job, summary, error);
 }

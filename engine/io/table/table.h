@@ -1,24 +1,18 @@
 /* The stages that turn a grid into a matrix, in their order. */
 #pragma once
 
-#include "core/job.h"
-#include "io/table/grid.h"
-
-typedef enum {
-    COP_ROLE_VALUE,
-    COP_ROLE_NAMES,
-    COP_ROLE_ANNOTATION,
-    COP_ROLE_IGNORED,
-} CopRole;
+#include "io/table/layout.h"
 
 typedef struct {
     gint64 kinds[COP_N_CELL_KINDS]; /* how many of its cells are of each kind */
     const char *heading;            /* NULL with no header */
     CopRole role;
+    gboolean is_given; /* the job gives its role */
 } CopColumn;
 
 typedef struct {
     CopGrid grid;
+    const CopLayout *layout;
     const CopJob *job;
     CopNotation notation;
     CopColumn *columns; /* one for each cell of a row */
@@ -49,10 +43,13 @@ gboolean cop_is_names_heading(const CopCell *heading);
 gboolean cop_table_assign_roles(CopTable *table, GError **error);
 
 /* values.c: fails at the first cell that is no number in a column of values. */
-gboolean cop_table_check_values(const CopTable *table, GError **error);
+gboolean cop_table_check_values(CopTable *table, GError **error);
 
 /* doubts.c: warns of what is read by the rules, but may not be what the user means. */
 void cop_table_warn_of_doubts(const CopTable *table);
+
+/* preview.c: copies the columns and the first rows, as far as the stages have got. */
+void cop_table_fill_preview(const CopTable *table, CopPreview *preview);
 
 /* values.c: returns the data rows of the `n_values` columns of values, to be freed with g_free().
  */

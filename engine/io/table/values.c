@@ -55,15 +55,13 @@ gboolean cop_table_parse_rows(CopTable *table, gint64 from, gint64 to, GError **
     for (gint64 start = from; start < to; start += block) {
         if (cop_context_is_cancelled(context))
             continue;
-        for (gint64 row = start; row < MIN(start + block, first_ragged); row++)
-            if (row < to && !parse_row(table, row))
-                first_ragged = row;
+        for (gint64 row = start; row < MIN(start + block, to); row++)
+            if (!parse_row(table, row))
+                first_ragged = MIN(first_ragged, row);
         cop_context_progress(context, (double)start / (double)to);
     }
     if (!cop_context_continue(context, error))
         return FALSE;
-    if (first_ragged < to)
-        return cop_grid_refuse_ragged(&table->grid, &table->grid.rows[first_ragged], error);
 
     /* Numbers are not counted one by one, as threads would contend for every counter. */
     for (gint64 column = 0; column < table->grid.width; column++) {
@@ -72,7 +70,8 @@ gboolean cop_table_parse_rows(CopTable *table, gint64 from, gint64 to, GError **
         for (int kind = COP_CELL_NUMBER + 1; kind < COP_N_CELL_KINDS; kind++)
             kinds[COP_CELL_NUMBER] -= kinds[kind];
     }
-    return TRUE;
+    return first_ragged == to ||
+           cop_grid_refuse_ragged(&table->grid, &table->grid.rows[first_ragged], error);
 }
 
 gboolean cop_column_is_numeric(const CopColumn *column)
@@ -111,7 +110,7 @@ static gboolean refuse_cell(const CopTable *table, gint64 row, gint64 column, GE
                            grid->rows[row].line, column + 1, aside, quoted, advice);
 }
 
-gboolean cop_table_check_values(const CopTable *table, GError **error)
+gboolean cop_table_check_values(CopTable *table, GError **error)
 {
     const gint64 width = table->grid.width;
     gint64 bad_row = table->grid.n_rows, bad_column = -1;

@@ -72,7 +72,7 @@ static void test_refuses(gconstpointer data)
 static void test_table_flags(void)
 {
     g_auto(Reading) reading = read_case(&accepted[0], "ignore=1");
-    assert_refused(&reading, "--ignore is for tables");
+    assert_refused(&reading, "--ignore does not apply");
 }
 
 static void test_damage(void)
