@@ -1,4 +1,4 @@
-/* What the writer and the reader of result files agree on. docs/formats.md has the layout. */
+/* What the writer and the reader of result files agree on. docs/outputs.md has the layout. */
 #pragma once
 
 #define COP_RESULT_FORMAT "coppice-result"
