@@ -11,20 +11,13 @@ static double seconds_since(gint64 start)
     return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
 }
 
-/* Gives the peak bytes, the input included, and fails if they exceed the budget. */
-static gboolean plan_memory(const CopJob *job, const CopMatrix *input, CopContext *context,
-                            double *peak, GError **error)
+/* Gives the peak bytes, with those held and `preparing`, and fails if they exceed the budget. */
+static gboolean plan_operation(const CopJob *job, CopShape shape, double preparing,
+                               CopContext *context, double *peak, GError **error)
 {
-    const CopOperation *operation = cop_job_get_operation(job);
-    CopShape shape = cop_matrix_get_shape(input);
-    context->held = cop_matrix_get_bytes(input);
-    if (!context->budget_was_given && cop_job_get_matrix(job) != NULL)
-        context->budget += context->held; /* it was already in memory when that was measured */
-
-    double bytes = cop_prepare_estimate(job, &shape);
-    CopEstimate estimate =
-        operation->estimate(job, shape, context->threads, context->budget - context->held - bytes);
-    bytes += estimate.bytes;
+    CopEstimate estimate = cop_job_get_operation(job)->estimate(
+        job, shape, context->threads, context->budget - context->held - preparing);
+    double bytes = preparing + estimate.bytes;
     *peak = context->held + bytes;
 
     g_autofree char *what =
@@ -34,6 +27,24 @@ static gboolean plan_memory(const CopJob *job, const CopMatrix *input, CopContex
         return TRUE;
     cop_error_add_advice(error, estimate.advice);
     return FALSE;
+}
+
+/* A filter may leave few rows, so a job with one is refused here only if its preparation does not
+ * fit; compute() checks the rest on what is left. */
+static gboolean plan_memory(const CopJob *job, const CopMatrix *input, CopContext *context,
+                            double *peak, GError **error)
+{
+    CopShape shape = cop_matrix_get_shape(input);
+    context->held = cop_matrix_get_bytes(input);
+    if (!context->budget_was_given && cop_job_get_matrix(job) != NULL)
+        context->budget += context->held; /* it was already in memory when that was measured */
+
+    double preparing = cop_prepare_estimate(job, &shape);
+    if (!cop_prepare_has_filter(job))
+        return plan_operation(job, shape, preparing, context, peak, error);
+    if (!plan_operation(job, shape, preparing, context, peak, NULL))
+        *peak = context->budget;
+    return cop_context_check_memory(context, preparing, "preparing the data", error);
 }
 
 gboolean cop_job_estimate(const CopJob *job, const CopMatrix *matrix, guint64 *bytes,
@@ -85,6 +96,9 @@ static CopResult *compute(const CopJob *job, CopMatrix *input, CopContext *conte
         return NULL;
     if (cop_matrix_get_values(matrix) != cop_matrix_get_values(input))
         context->held += cop_matrix_get_bytes(matrix);
+    if (cop_prepare_has_filter(job) &&
+        !plan_operation(job, cop_matrix_get_shape(matrix), 0, context, &peak, error))
+        return NULL;
 
     json_object_set_int_member(summary, "rows", cop_matrix_get_rows(matrix));
     json_object_set_int_member(summary, "columns", cop_matrix_get_columns(matrix));

@@ -169,6 +169,8 @@ gboolean cop_job_check(const CopJob *job, GError **error)
         for (const CopParam *param = cop_job_get_params(job, section); param->name; param++)
             if (cop_job_is_set(job, param->name) && !cop_job_param_applies(job, param))
                 return refuse_inapplicable(param, error);
+    if (!cop_prepare_check(job, error))
+        return FALSE;
     if (job->operation->check != NULL && !job->operation->check(job, error))
         return FALSE;
     return cop_backend_check(job, error);

@@ -26,6 +26,7 @@ typedef struct {
     const char *const *choices; /* COP_PARAM_CHOICE; ends with NULL */
     double minimum, maximum;    /* COP_PARAM_INT and COP_PARAM_REAL; inclusive */
     const char *only_if;        /* "name=value", or several joined by "|"; NULL for always */
+    const char *example;        /* what a form starts with when it switches this on */
 } CopParam;
 
 /* The parts of a job, in the order in which they act. Names are unique across them. */

@@ -1,1 +1,1 @@
-engine_sources += files('lines.c', 'prepare.c', 'select.c', 'steps.c')
+engine_sources += files('keep.c', 'lines.c', 'prepare.c', 'select.c', 'size-factors.c', 'steps.c')

@@ -1,11 +1,12 @@
 #include "prepare/prepare.h"
 
 #include "core/memory.h"
+#include "data/subset.h"
 #include "prepare/steps.h"
+#include <math.h>
 
 enum {
-    BYTES_FOR_A_ROW = 40, /* its origin, and its rank by variance with the sort's copy of that */
-    LONGEST_ROW_NUMBER = 20,
+    BYTES_FOR_A_ROW = 48, /* its origin, a statistic, and its rank with the sort's copy of that */
 };
 
 static const char *const axes[] = {[COP_AXIS_ROWS] = "rows", [COP_AXIS_COLUMNS] = "columns", NULL};
@@ -13,9 +14,69 @@ static const char *const imputations[] = {"mean", "row-mean", NULL};
 
 const CopParam cop_prepare_params[] = {
     {
+        .name = "keep-columns",
+        .title = "Keep columns by name",
+        .help = "Keep only the columns with these names, or numbers if they have none.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "All",
+        .placeholder = "NAME,...",
+        .advanced = TRUE,
+    },
+    {
+        .name = "keep-columns-in",
+        .title = "Keep columns listed in a file",
+        .help = "Keep only the columns that a file names, one on each line.",
+        .type = COP_PARAM_PATH,
+        .unset_title = "All",
+        .placeholder = "FILE",
+        .advanced = TRUE,
+    },
+    {
+        .name = "keep-columns-where",
+        .title = "Keep columns by annotation",
+        .help = "Keep only the columns whose annotation has one of these values, or with != none "
+                "of them.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "All",
+        .placeholder = "HEADING=VALUE,...",
+        .advanced = TRUE,
+    },
+    {
+        .name = "max-missing",
+        .title = "Drop rows missing over",
+        .help = "Drop the rows that lack more than this share of their values, from 0 to 1.",
+        .type = COP_PARAM_REAL,
+        .unset_title = "Any",
+        .placeholder = "SHARE",
+        .minimum = 0,
+        .maximum = 1,
+        .example = "0.5",
+        .advanced = TRUE,
+    },
+    {
+        .name = "min-count",
+        .title = "Drop rows with counts below",
+        .help = "Drop the rows whose counts sum to less than N.",
+        .type = COP_PARAM_REAL,
+        .unset_title = "Any",
+        .placeholder = "N",
+        .minimum = 0,
+        .maximum = INFINITY,
+        .example = "10",
+        .advanced = TRUE,
+    },
+    {
         .name = "cpm",
         .title = "Counts per million",
         .help = "Scale each column of counts so that it sums to a million.",
+        .type = COP_PARAM_FLAG,
+        .fallback = "false",
+        .advanced = TRUE,
+    },
+    {
+        .name = "median-of-ratios",
+        .title = "Normalise by median of ratios",
+        .help = "Divide each column of counts by its size factor, as DESeq2 does.",
         .type = COP_PARAM_FLAG,
         .fallback = "false",
         .advanced = TRUE,
@@ -28,6 +89,34 @@ const CopParam cop_prepare_params[] = {
         .fallback = "false",
     },
     {
+        .name = "keep-rows",
+        .title = "Keep rows by name",
+        .help = "Keep only the rows with these names, or numbers if they have none.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "All",
+        .placeholder = "NAME,...",
+        .advanced = TRUE,
+    },
+    {
+        .name = "keep-rows-in",
+        .title = "Keep rows listed in a file",
+        .help = "Keep only the rows that a file names, one on each line.",
+        .type = COP_PARAM_PATH,
+        .unset_title = "All",
+        .placeholder = "FILE",
+        .advanced = TRUE,
+    },
+    {
+        .name = "keep-rows-where",
+        .title = "Keep rows by annotation",
+        .help =
+            "Keep only the rows whose annotation has one of these values, or with != none of them.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "All",
+        .placeholder = "HEADING=VALUE,...",
+        .advanced = TRUE,
+    },
+    {
         .name = "top-variance",
         .title = "Keep the most variable rows",
         .help = "Keep only the N rows of highest variance.",
@@ -36,6 +125,7 @@ const CopParam cop_prepare_params[] = {
         .placeholder = "N",
         .minimum = 1,
         .maximum = G_MAXINT32,
+        .example = "1000",
     },
     {
         .name = "drop-constant",
@@ -98,6 +188,23 @@ static int count_steps(const CopJob *job)
     return count;
 }
 
+gboolean cop_prepare_check(const CopJob *job, GError **error)
+{
+    if (is_asked(job, "cpm") && is_asked(job, "median-of-ratios"))
+        return cop_fail(error, COP_ERROR_USAGE,
+                        "--cpm and --median-of-ratios both even out the columns: give one of them");
+    return cop_prepare_check_condition(job, "keep-columns-where", error) &&
+           cop_prepare_check_condition(job, "keep-rows-where", error);
+}
+
+gboolean cop_prepare_has_filter(const CopJob *job)
+{
+    for (const CopStep *step = cop_steps; step->param; step++)
+        if (step->is_filter && is_asked(job, step->param))
+            return TRUE;
+    return FALSE;
+}
+
 double cop_prepare_estimate(const CopJob *job, CopShape *shape)
 {
     if (count_steps(job) == 0)
@@ -115,6 +222,7 @@ static void cop_draft_clear(CopDraft *draft)
 {
     g_free(draft->values);
     g_free(draft->origins);
+    g_free(draft->column_origins);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CopDraft, cop_draft_clear)
@@ -127,8 +235,11 @@ static gboolean copy_input(CopDraft *draft, GError **error)
     draft->columns = cop_matrix_get_columns(draft->input);
     draft->values = cop_new(double, draft->rows * draft->columns, error);
     draft->origins = cop_new(gint64, draft->rows, error);
-    if (!draft->values || !draft->origins)
+    draft->column_origins = cop_new(gint64, draft->columns, error);
+    if (!draft->values || !draft->origins || !draft->column_origins)
         return FALSE;
+    for (gint64 column = 0; column < draft->columns; column++)
+        draft->column_origins[column] = column;
 
 #pragma omp parallel for num_threads(draft->context->threads)
     for (gint64 row = 0; row < draft->rows; row++) {
@@ -139,38 +250,27 @@ static gboolean copy_input(CopDraft *draft, GError **error)
     return TRUE;
 }
 
-/* Rows with no names are named by their numbers in the input, or nothing would tell which stayed.
- */
-static CopNames *select_rows(const CopDraft *draft, const CopNames *all, GError **error)
+static CopNames *name_kept(const CopDraft *draft, CopAxis axis, CopPick kept, GError **error)
 {
-    g_autoptr(CopNames) names = cop_names_select(all, draft->origins, draft->rows, error);
-    if (!names || cop_names_get_names(names))
-        return g_steal_pointer(&names);
-
-    g_autofree char *digits = cop_alloc(draft->rows, LONGEST_ROW_NUMBER, error);
-    g_autofree const char **numbers = cop_new(const char *, draft->rows, error);
-    if (!digits || !numbers)
-        return NULL;
-    for (gint64 row = 0; row < draft->rows; row++) {
-        char *number = digits + row * LONGEST_ROW_NUMBER;
-        g_snprintf(number, LONGEST_ROW_NUMBER, "%" G_GINT64_FORMAT, draft->origins[row] + 1);
-        numbers[row] = number;
-    }
-    return cop_names_set_names(names, "row", numbers, error) ? g_steal_pointer(&names) : NULL;
+    if (kept.count == cop_matrix_get_length(draft->input, axis))
+        kept.indices = NULL;
+    return cop_matrix_pick_names(draft->input, axis, kept, error);
 }
 
 static CopMatrix *finish(CopDraft *draft, GError **error)
 {
-    CopNames *all_rows = cop_matrix_get_names(draft->input, COP_AXIS_ROWS);
-    g_autoptr(CopNames) rows = draft->rows == cop_matrix_get_rows(draft->input)
-                                   ? cop_names_ref(all_rows)
-                                   : select_rows(draft, all_rows, error);
-    if (!rows)
+    g_autoptr(CopNames) rows =
+        name_kept(draft, COP_AXIS_ROWS, (CopPick){draft->origins, draft->rows}, error);
+    g_autoptr(CopNames) columns =
+        rows ? name_kept(draft, COP_AXIS_COLUMNS, (CopPick){draft->column_origins, draft->columns},
+                         error)
+             : NULL;
+    if (!columns)
         return NULL;
     double *values = g_steal_pointer(&draft->values);
     double *shrunk = g_try_realloc_n(values, draft->rows * draft->columns, sizeof(double));
     return cop_matrix_new_take(COP_TYPE_F64, draft->rows, draft->columns, shrunk ? shrunk : values,
-                               rows, cop_matrix_get_names(draft->input, COP_AXIS_COLUMNS));
+                               rows, columns);
 }
 
 CopMatrix *cop_prepare_apply(const CopJob *job, CopMatrix *matrix, CopContext *context,
@@ -179,7 +279,7 @@ CopMatrix *cop_prepare_apply(const CopJob *job, CopMatrix *matrix, CopContext *c
     const int total = count_steps(job);
     if (total == 0)
         return cop_matrix_ref(matrix);
-    g_auto(CopDraft) draft = {.input = matrix, .context = context};
+    g_auto(CopDraft) draft = {.input = matrix, .context = context, .summary = summary};
     if (!copy_input(&draft, error))
         return NULL;
 

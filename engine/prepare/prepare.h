@@ -7,6 +7,12 @@
 /* The parameters of COP_SECTION_PREPARE, in the order in which they apply. */
 extern const CopParam cop_prepare_params[];
 
+/* Refuses steps that conflict or are malformed. */
+gboolean cop_prepare_check(const CopJob *job, GError **error);
+
+/* Whether the prepared matrix may be much smaller than the estimate's shape. */
+gboolean cop_prepare_has_filter(const CopJob *job);
+
 /* Returns the peak bytes needed besides the input, and makes `shape` the largest that can
  * result. */
 double cop_prepare_estimate(const CopJob *job, CopShape *shape);

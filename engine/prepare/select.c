@@ -16,6 +16,81 @@ static void move_row(CopDraft *draft, gint64 from, gint64 to)
     draft->origins[to] = draft->origins[from];
 }
 
+static void keep_columns(CopDraft *draft, const guint8 *stays)
+{
+    double *to = draft->values;
+    for (gint64 row = 0; row < draft->rows; row++)
+        for (gint64 column = 0; column < draft->columns; column++)
+            if (stays[column])
+                *to++ = draft->values[row * draft->columns + column];
+    gint64 kept = 0;
+    for (gint64 column = 0; column < draft->columns; column++)
+        if (stays[column])
+            draft->column_origins[kept++] = draft->column_origins[column];
+    draft->columns = kept;
+}
+
+gboolean cop_draft_keep(CopDraft *draft, CopAxis axis, const guint8 *stays)
+{
+    if (!memchr(stays, TRUE, axis == COP_AXIS_ROWS ? draft->rows : draft->columns))
+        return FALSE;
+    if (axis == COP_AXIS_COLUMNS) {
+        keep_columns(draft, stays);
+        return TRUE;
+    }
+    gint64 kept = 0;
+    for (gint64 row = 0; row < draft->rows; row++)
+        if (stays[row])
+            move_row(draft, row, kept++);
+    draft->rows = kept;
+    return TRUE;
+}
+
+typedef gboolean RowTest(const double *values, gint64 count, double limit);
+
+/* Returns how many rows failed the test and were dropped, or -1 if all did. */
+static gint64 drop_rows(CopDraft *draft, RowTest *stays, double limit)
+{
+    gint64 kept = 0, before = draft->rows;
+    for (gint64 row = 0; row < before; row++)
+        if (stays(draft->values + row * draft->columns, draft->columns, limit))
+            move_row(draft, row, kept++);
+    draft->rows = kept;
+    return kept > 0 ? before - kept : -1;
+}
+
+static gboolean is_complete_enough(const double *values, gint64 count, double most_missing)
+{
+    gint64 missing = 0;
+    for (gint64 i = 0; i < count; i++)
+        missing += isnan(values[i]) != 0;
+    return (double)missing / (double)count <= most_missing;
+}
+
+gboolean cop_draft_drop_incomplete(CopDraft *draft, double most_missing, GError **error)
+{
+    gint64 dropped = drop_rows(draft, is_complete_enough, most_missing);
+    json_object_set_int_member(draft->summary, "dropped_missing", dropped);
+    return dropped >= 0 || cop_fail(error, COP_ERROR_INPUT,
+                                    "every row lacks more values than --max-missing allows");
+}
+
+static gboolean has_enough_counts(const double *values, gint64 count, double least_sum)
+{
+    double sum = 0;
+    for (gint64 i = 0; i < count; i++)
+        sum += isnan(values[i]) ? 0 : values[i];
+    return sum >= least_sum;
+}
+
+gboolean cop_draft_drop_low_counts(CopDraft *draft, double least_sum, GError **error)
+{
+    gint64 dropped = drop_rows(draft, has_enough_counts, least_sum);
+    json_object_set_int_member(draft->summary, "dropped_low_count", dropped);
+    return dropped >= 0 ||
+           cop_fail(error, COP_ERROR_INPUT, "no row has as many counts as --min-count asks for");
+}
+
 static int compare_rows(const void *a, const void *b)
 {
     const Rank *left = a, *right = b;
@@ -56,28 +131,22 @@ gboolean cop_draft_keep_most_variable(CopDraft *draft, gint64 count, GError **er
     return TRUE;
 }
 
-static gboolean is_constant(const double *values, gint64 count)
+static gboolean varies(const double *values, gint64 count, double unused)
 {
     double first = NAN;
     for (gint64 i = 0; i < count; i++) {
         if (isnan(first))
             first = values[i];
         else if (!isnan(values[i]) && values[i] != first)
-            return FALSE;
+            return TRUE;
     }
-    return TRUE;
+    return FALSE;
 }
 
 gboolean cop_draft_drop_constant(CopDraft *draft, GError **error)
 {
-    gint64 kept = 0;
-    for (gint64 row = 0; row < draft->rows; row++)
-        if (!is_constant(draft->values + row * draft->columns, draft->columns))
-            move_row(draft, row, kept++);
-    if (kept == 0)
-        return cop_fail(error, COP_ERROR_INPUT,
-                        "every row is constant, so --drop-constant leaves none");
-    draft->dropped_constant += draft->rows - kept;
-    draft->rows = kept;
-    return TRUE;
+    gint64 dropped = drop_rows(draft, varies, 0);
+    draft->dropped_constant += dropped;
+    return dropped >= 0 || cop_fail(error, COP_ERROR_INPUT,
+                                    "every row is constant, so --drop-constant leaves none");
 }

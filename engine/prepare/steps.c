@@ -5,7 +5,8 @@
 static char *describe(const CopDraft *draft, CopAxis axis, gint64 line)
 {
     return cop_matrix_describe(draft->input, axis,
-                               axis == COP_AXIS_ROWS ? draft->origins[line] : line);
+                               axis == COP_AXIS_ROWS ? draft->origins[line]
+                                                     : draft->column_origins[line]);
 }
 
 static gboolean refuse_negative(const CopDraft *draft, const char *flag, GError **error)
@@ -77,6 +78,53 @@ static gboolean map_or_refuse(CopDraft *draft, CopAxis axis, CopMakeLineMap *mak
     return cop_fail(error, code, "%s %s", line, complaint);
 }
 
+static gboolean apply_keep_columns(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return cop_draft_keep_named(draft, COP_AXIS_COLUMNS, job, "keep-columns", error);
+}
+
+static gboolean apply_keep_columns_in(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return cop_draft_keep_named(draft, COP_AXIS_COLUMNS, job, "keep-columns-in", error);
+}
+
+static gboolean apply_keep_columns_where(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return cop_draft_keep_where(draft, COP_AXIS_COLUMNS, job, "keep-columns-where", error);
+}
+
+static gboolean apply_keep_rows(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return cop_draft_keep_named(draft, COP_AXIS_ROWS, job, "keep-rows", error);
+}
+
+static gboolean apply_keep_rows_in(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return cop_draft_keep_named(draft, COP_AXIS_ROWS, job, "keep-rows-in", error);
+}
+
+static gboolean apply_keep_rows_where(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return cop_draft_keep_where(draft, COP_AXIS_ROWS, job, "keep-rows-where", error);
+}
+
+static gboolean apply_max_missing(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return cop_draft_drop_incomplete(draft, cop_job_get_real(job, "max-missing"), error);
+}
+
+static gboolean apply_min_count(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return refuse_negative(draft, "--min-count", error) &&
+           cop_draft_drop_low_counts(draft, cop_job_get_real(job, "min-count"), error);
+}
+
+static gboolean apply_median_of_ratios(const CopJob *job, CopDraft *draft, GError **error)
+{
+    return refuse_negative(draft, "--median-of-ratios", error) &&
+           cop_draft_divide_by_size_factors(draft, error);
+}
+
 static gboolean apply_cpm(const CopJob *job, CopDraft *draft, GError **error)
 {
     return refuse_negative(draft, "--cpm", error) &&
@@ -146,16 +194,27 @@ static gboolean apply_normalize(const CopJob *job, CopDraft *draft, GError **err
     return TRUE;
 }
 
-/* A step on the columns can make a row constant, so such rows are dropped once more at the end. */
+/* Rows are chosen after the columns' sizes are measured, so that a short list of genes keeps the
+ * values that it has among all. A step on the columns can make a row constant, so such rows are
+ * dropped once more at the end. */
 const CopStep cop_steps[] = {
-    {"cpm", apply_cpm},
-    {"log2", apply_log2},
-    {"top-variance", apply_top_variance},
-    {"drop-constant", apply_drop_constant},
-    {"impute", apply_impute},
-    {"center", apply_center},
-    {"scale", apply_scale},
-    {"normalize", apply_normalize},
-    {"drop-constant", apply_drop_constant},
+    {"keep-columns", .apply = apply_keep_columns, .is_filter = TRUE},
+    {"keep-columns-in", .apply = apply_keep_columns_in, .is_filter = TRUE},
+    {"keep-columns-where", .apply = apply_keep_columns_where, .is_filter = TRUE},
+    {"max-missing", .apply = apply_max_missing, .is_filter = TRUE},
+    {"min-count", .apply = apply_min_count, .is_filter = TRUE},
+    {"cpm", .apply = apply_cpm},
+    {"median-of-ratios", .apply = apply_median_of_ratios},
+    {"log2", .apply = apply_log2},
+    {"keep-rows", .apply = apply_keep_rows, .is_filter = TRUE},
+    {"keep-rows-in", .apply = apply_keep_rows_in, .is_filter = TRUE},
+    {"keep-rows-where", .apply = apply_keep_rows_where, .is_filter = TRUE},
+    {"top-variance", .apply = apply_top_variance},
+    {"drop-constant", .apply = apply_drop_constant, .is_filter = TRUE},
+    {"impute", .apply = apply_impute},
+    {"center", .apply = apply_center},
+    {"scale", .apply = apply_scale},
+    {"normalize", .apply = apply_normalize},
+    {"drop-constant", .apply = apply_drop_constant, .is_filter = TRUE},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/job.h"
 #include "data/matrix.h"
+#include <json-glib/json-glib.h>
 
 typedef struct {
     const CopMatrix *input;
@@ -11,12 +12,15 @@ typedef struct {
     double *values;
     gint64 rows, columns;
     gint64 *origins; /* for each row, its row in the input */
+    gint64 *column_origins;
     gint64 dropped_constant;
+    JsonObject *summary;
 } CopDraft;
 
 typedef struct {
     const char *param; /* that asks for it */
     gboolean (*apply)(const CopJob *job, CopDraft *draft, GError **error);
+    gboolean is_filter; /* what it keeps is known only once it has run */
 } CopStep;
 
 /* In their order; ends with an entry that has no parameter. */
@@ -49,10 +53,29 @@ CopMoments cop_draft_measure_row(const CopDraft *draft, gint64 row);
  * whole line, in order, so the result is the same for any number of them. */
 gint64 cop_draft_map_lines(CopDraft *draft, CopAxis axis, CopMakeLineMap *make);
 
-/* select.c: both keep rows in their order. */
+/* select.c: what stays keeps its order. */
+
+/* Keeps the lines that `stays` marks. If that is none, it changes nothing and returns FALSE. */
+gboolean cop_draft_keep(CopDraft *draft, CopAxis axis, const guint8 *stays);
+
+/* Both fail if no row would stay, and count the dropped rows in the summary. */
+gboolean cop_draft_drop_incomplete(CopDraft *draft, double most_missing, GError **error);
+gboolean cop_draft_drop_low_counts(CopDraft *draft, double least_sum, GError **error);
 
 /* Of rows with equal variance, the earlier are kept. */
 gboolean cop_draft_keep_most_variable(CopDraft *draft, gint64 count, GError **error);
 
 /* Drops the rows whose present values are all equal; fails if that is every row. */
 gboolean cop_draft_drop_constant(CopDraft *draft, GError **error);
+
+/* keep.c: `param` is the job's parameter that holds the names, their file, or the condition. */
+
+gboolean cop_draft_keep_named(CopDraft *draft, CopAxis axis, const CopJob *job, const char *param,
+                              GError **error);
+gboolean cop_draft_keep_where(CopDraft *draft, CopAxis axis, const CopJob *job, const char *param,
+                              GError **error);
+gboolean cop_prepare_check_condition(const CopJob *job, const char *param, GError **error);
+
+/* size-factors.c: the values must not be negative. */
+
+gboolean cop_draft_divide_by_size_factors(CopDraft *draft, GError **error);

@@ -11,6 +11,14 @@ typedef struct {
 // clang-format off
 static const Case applied[] = {
     {"cpm", "cpm", "1,5\n3,NA\n", "250000 1000000 / 750000 NA"},
+    {"keep-rows-in-their-own-order", "keep-rows=z,w", "w,1\nx,2\nz,3\nw,4\n", "w: 1 / z: 3 / w: 4"},
+    {"keep-rows-by-number", "keep-rows=3,1", "5\n6\n7\n", "1: 5 / 3: 7"},
+    {"keep-a-name-with-a-comma", "keep-rows=\"a,b\",c", "id\tv\na,b\t1\na\t2\nc\t3\n", "v / a,b: 1 / c: 3"},
+    {"keep-columns-before-centring", "keep-columns=c,a center=rows", "id,a,b,c\nx,1,50,3\n", "a c / x: -1 1"},
+    {"keep-rows-after-cpm", "keep-rows=x cpm", "x,1\ny,3\n", "x: 250000"},
+    {"max-missing-keeps-the-limit", "max-missing=0.5", "x,1,NA\ny,NA,NA\nz,1,2\n", "x: 1 NA / z: 1 2"},
+    {"min-count-keeps-the-limit", "min-count=10", "x,4,6\ny,9,NA\nz,0,11\n", "x: 4 6 / z: 0 11"},
+    {"median-of-ratios", "median-of-ratios", "1,4\n2,8\n0,6\n100,100\n", "2 2 / 4 4 / 0 3 / 200 50"},
     {"log2", "log2", "0,1\n7,NA\n", "0 1 / 3 NA"},
     {"top-variance-keeps-the-order", "top-variance=2", "w,0,2\nx,0,1\ny,0,9\nz,2,0\n", "w: 0 2 / y: 0 9"},
     {"top-variance-numbers-unnamed-rows", "top-variance=1", "0,1\n0,9\n", "2: 0 9"},
@@ -34,6 +42,12 @@ static const Case refused[] = {
     {"cpm-of-an-empty-column", "cpm", "1,0\n2,0\n", "column 2 has no counts"},
     {"impute-with-no-values", "impute=mean", "1,NA\n2,NA\n", "column 2 has no values"},
     {"dropping-every-row", "drop-constant", "1,1\n2,2\n", "every row is constant"},
+    {"an-error-names-a-kept-column", "keep-columns=c log2", "id,a,c\nx,1,-1\n", "column 2 (\"c\") is negative"},
+    {"names-that-match-nothing", "keep-rows=q", "x,1\ny,2\n", "no row matches --keep-rows (\"q\"); the rows have \"x\", \"y\""},
+    {"filters-with-nothing-in-common", "min-count=2 keep-rows=x", "x,1\ny,2\n", "--keep-rows leaves no row"},
+    {"low-counts-everywhere", "min-count=9", "1,1\n2,2\n", "no row has as many"},
+    {"gaps-everywhere", "max-missing=0", "1,NA\nNA,2\n", "every row lacks"},
+    {"ratios-with-a-zero-in-every-row", "median-of-ratios", "1,0\n0,2\n", "use --cpm"},
     {"overflow", "center=rows", "1.7e308,1.7e308,-1.7e308\n", "too large"},
 };
 // clang-format on
