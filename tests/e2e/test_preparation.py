@@ -59,7 +59,8 @@ def test_count_steps_agree_with_numpy(prepared, seed):
 
 
 def test_lists_and_annotations_choose_genes_and_patients(coppice, prepared):
-    header, *lines = [line.split("\t") for line in gzip.open(GOLUB, "rt").read().splitlines()]
+    with gzip.open(GOLUB, "rt") as file:
+        header, *lines = [line.rstrip("\n").split("\t") for line in file]
     chosen = [lines[i] for i in (5, 40, 2000)]
     listed = "# markers\r\n" + "".join(f"{line[0]}\tnote\r\n" for line in chosen[::-1])
     flags = ["--column-annotations", PATIENTS, "--keep-columns-where", "class=AML"]
