@@ -71,13 +71,25 @@ static gboolean take_flag(CliArguments *arguments, const CliCommand *command, ch
     return canonical != NULL;
 }
 
+static gboolean lacks_second_operand(const CliArguments *arguments, const CliCommand *command)
+{
+    return command->second_operand &&
+           !g_hash_table_contains(arguments->values, command->second_operand);
+}
+
 static gboolean take_operand(CliArguments *arguments, const CliCommand *command, const char *word,
                              GError **error)
 {
-    if (!command->operand || arguments->operand)
-        return cop_fail(error, COP_ERROR_USAGE, "unexpected \"%s\": `coppice %s` takes %s file",
-                        word, command->name, command->operand ? "one" : "no");
-    arguments->operand = word;
+    if (command->operand && !arguments->operand)
+        arguments->operand = word;
+    else if (lacks_second_operand(arguments, command))
+        g_hash_table_insert(arguments->values, (gpointer)command->second_operand, g_strdup(word));
+    else
+        return cop_fail(error, COP_ERROR_USAGE, "unexpected \"%s\": `coppice %s` takes %s", word,
+                        command->name,
+                        command->second_operand ? "two files"
+                        : command->operand      ? "one file"
+                                                : "no file");
     return TRUE;
 }
 
@@ -97,6 +109,9 @@ static gboolean take_words(CliArguments *arguments, const CliCommand *command, G
             return FALSE;
         }
     }
+    if (lacks_second_operand(arguments, command))
+        return cop_fail(error, COP_ERROR_USAGE, "two files are needed: coppice %s %s",
+                        command->name, command->operand);
     if (command->operand && (!arguments->operand || !*arguments->operand))
         return cop_fail(error, COP_ERROR_USAGE, "a file is needed: coppice %s %s", command->name,
                         command->operand);

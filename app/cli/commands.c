@@ -4,10 +4,8 @@
 #include <string.h>
 
 static const CliCommand *const own_commands[] = {
-    &cli_run_command,
-    &cli_plot_command,
-    &cli_backends_command,
-    &cli_gui_command,
+    &cli_convert_command, &cli_cut_command,      &cli_run_command,
+    &cli_plot_command,    &cli_backends_command, &cli_gui_command,
 };
 
 GArray *cli_commands_new(void)
@@ -45,6 +43,13 @@ const CliCommand *cli_commands_find(const GArray *commands, const char *name, GE
             error, COP_ERROR, COP_ERROR_USAGE,
             "unknown command \"%s\"; a command comes first, and `coppice --help` lists them", name);
     return NULL;
+}
+
+const CopOperation *cli_find_operation(const char *name)
+{
+    g_autoptr(CopJob) job = cop_job_new(name, NULL);
+
+    return cop_job_get_operation(job);
 }
 
 CliFlags *cli_command_list_flags(const CliCommand *command)

@@ -8,7 +8,8 @@ typedef struct CliCommand CliCommand;
 
 struct CliCommand {
     const char *name;
-    const char *operand; /* "FILE"; NULL if it takes none */
+    const char *operand;        /* "FILE"; NULL if it takes none */
+    const char *second_operand; /* the name of the flag that a second file stands for, or NULL */
     const char *help;
     const CopOperation *operation; /* NULL for the program's own */
     gboolean passes_words_on;      /* another program parses them */
@@ -17,6 +18,10 @@ struct CliCommand {
 };
 
 extern const CliCommand cli_run_command, cli_plot_command, cli_backends_command, cli_gui_command;
+extern const CliCommand cli_convert_command, cli_cut_command;
+
+/* `name` must be that of an operation. */
+const CopOperation *cli_find_operation(const char *name);
 
 CliCommand cli_command_for_operation(const CopOperation *operation);
 

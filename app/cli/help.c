@@ -61,7 +61,7 @@ static char *describe_usage(const CliFlag *flag)
         return g_strdup(flag->spelling);
     if (!value)
         value = param->type == COP_PARAM_CHOICE ? "NAME" : "VALUE";
-    return g_strdup_printf("%s %s", flag->spelling, value);
+    return g_strchomp(g_strdup_printf("%s %s", flag->spelling, value));
 }
 
 static void append_list(GString *text, const char *label, const char *const *items)

@@ -1,6 +1,8 @@
 cli_sources = files(
   'arguments.c',
   'command-backends.c',
+  'command-convert.c',
+  'command-cut.c',
   'command-gui.c',
   'command-job.c',
   'command-plot.c',

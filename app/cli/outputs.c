@@ -36,6 +36,29 @@ static gboolean add_file(CliOutputs *outputs, const CliOutput *output, GError **
     return TRUE;
 }
 
+static gboolean check_spares_inputs(const CliOutput *output, const char *path, const char *operand,
+                                    const CopJob *job, GError **error)
+{
+    if (cli_is_same_file(operand, path) || (job && cli_job_reads(job, path)))
+        return cop_fail(error, COP_ERROR_USAGE, "%s would overwrite the input %s",
+                        output->flag->spelling, path);
+    return TRUE;
+}
+
+static gboolean check_companions(const CliOutput *output, const char *operand, const CopJob *job,
+                                 GError **error)
+{
+    const CopOutput *what = output->flag->output;
+    const CopOutputFormat *format = what ? cop_output_find_format(what, output->path, NULL) : NULL;
+
+    for (const char *const *each = format ? format->companions : NULL; each && *each; each++) {
+        g_autofree char *path = cop_companion_path(output->path, *each);
+        if (!check_spares_inputs(output, path, operand, job, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean add_output(CliOutputs *outputs, const CliOutput *output, const char *operand,
                            const CopJob *job, GError **error)
 {
@@ -48,10 +71,8 @@ static gboolean add_output(CliOutputs *outputs, const CliOutput *output, const c
         return FALSE;
     if (is_standard)
         return add_standard_output(outputs, output, error);
-    if (cli_is_same_file(operand, output->path) || (job && cli_job_reads(job, output->path)))
-        return cop_fail(error, COP_ERROR_USAGE, "%s would overwrite the input %s",
-                        output->flag->spelling, output->path);
-    return add_file(outputs, output, error);
+    return check_spares_inputs(output, output->path, operand, job, error) &&
+           check_companions(output, operand, job, error) && add_file(outputs, output, error);
 }
 
 CliOutputs *cli_outputs_open(const CliArguments *arguments, const CopJob *job, GError **error)
@@ -181,6 +202,11 @@ void cli_outputs_report(const CliOutputs *outputs, const CopResult *result, gboo
         return;
     }
     cli_print_summary(stream, cop_result_get_summary(result));
-    for (guint i = 0; i < outputs->file_count; i++)
-        cli_print_summary_line(stream, "wrote", outputs->files[i].path);
+    for (guint i = 0; i < outputs->file_count; i++) {
+        const CopStagedFile *file = outputs->files[i].file;
+
+        cli_print_summary_line(stream, "wrote", cop_staged_file_get_path(file));
+        for (const GSList *link = cop_staged_file_get_companions(file); link; link = link->next)
+            cli_print_summary_line(stream, "wrote", cop_staged_file_get_path(link->data));
+    }
 }

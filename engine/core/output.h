@@ -70,6 +70,9 @@ COP_INTERNAL gboolean cop_output_write(const CopOutput *output, const CopResult 
 /* The destination that `file` is. */
 COP_INTERNAL CopDestination cop_destination_of(CopStagedFile *file, GCancellable *cancellable);
 
+void cop_destination_leave_out(const CopDestination *to, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
 /* cop_result_save() without the commit. */
 COP_INTERNAL gboolean cop_result_write(const CopResult *result, CopStagedFile *file,
                                        GCancellable *cancellable, GError **error);

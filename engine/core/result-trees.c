@@ -57,7 +57,8 @@ gboolean cop_result_apply_cut(CopResult *result, CopAxis axis, GError **error)
     return TRUE;
 }
 
-CopResult *cop_result_recut(const CopResult *result, CopAxis axis, gint64 k, GError **error)
+CopResult *cop_result_recut_as(const CopResult *result, CopAxis axis, const char *count,
+                               const char *height, GError **error)
 {
     CopTree tree;
     if (!cop_result_get_tree(result, axis, &tree)) {
@@ -67,8 +68,8 @@ CopResult *cop_result_recut(const CopResult *result, CopAxis axis, gint64 k, GEr
     g_autoptr(CopJob) job = cop_job_copy(cop_result_get_job(result));
     g_autofree char *count_name = cop_axis_key(job, axis, '-', "k");
     g_autofree char *height_name = cop_axis_key(job, axis, '-', "height");
-    g_autofree char *count = k != 0 ? g_strdup_printf("%" G_GINT64_FORMAT, k) : NULL;
-    if (!cop_job_set(job, count_name, count, error) || !cop_job_set(job, height_name, NULL, error))
+    if (!cop_job_set(job, count_name, count, error) ||
+        !cop_job_set(job, height_name, height, error))
         return NULL;
 
     g_autoptr(JsonObject) summary = cop_json_copy(cop_result_get_summary(result));
@@ -83,4 +84,10 @@ CopResult *cop_result_recut(const CopResult *result, CopAxis axis, gint64 k, GEr
             cop_result_set_array(copy, array->name, array->type, array->rows, array->columns,
                                  array->values);
     return cop_result_apply_cut(copy, axis, error) ? g_steal_pointer(&copy) : NULL;
+}
+
+CopResult *cop_result_recut(const CopResult *result, CopAxis axis, gint64 k, GError **error)
+{
+    g_autofree char *count = k != 0 ? g_strdup_printf("%" G_GINT64_FORMAT, k) : NULL;
+    return cop_result_recut_as(result, axis, count, NULL, error);
 }

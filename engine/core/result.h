@@ -37,3 +37,7 @@ COP_INTERNAL const gint64 *cop_result_get_labels(const CopResult *result, CopAxi
  * (0 for no cut), with its labels, summary and job to match. Costs O(n). */
 COP_INTERNAL CopResult *cop_result_recut(const CopResult *result, CopAxis axis, gint64 k,
                                          GError **error);
+
+/* The same, from the text of the job's `k` or `height`; at least one is NULL. */
+COP_INTERNAL CopResult *cop_result_recut_as(const CopResult *result, CopAxis axis,
+                                            const char *count, const char *height, GError **error);

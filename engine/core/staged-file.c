@@ -140,6 +140,11 @@ FILE *cop_staged_file_add_companion(CopStagedFile *file, const char *extension, 
     return companion->stream;
 }
 
+const GSList *cop_staged_file_get_companions(const CopStagedFile *file)
+{
+    return file->companions;
+}
+
 const char *cop_staged_file_get_path(const CopStagedFile *file)
 {
     return file->path;

@@ -23,6 +23,9 @@ COP_INTERNAL char *cop_companion_path(const char *path, const char *extension);
 COP_INTERNAL FILE *cop_staged_file_add_companion(CopStagedFile *file, const char *extension,
                                                  GError **error);
 
+/* Of CopStagedFile. */
+COP_INTERNAL const GSList *cop_staged_file_get_companions(const CopStagedFile *file);
+
 /* Where to write, for a library that wants a path. It may be in COP_DESCRIPTOR_FOLDER, and then
  * opens but cannot be resolved. */
 #define COP_DESCRIPTOR_FOLDER "/proc/self/fd/"

@@ -16,15 +16,22 @@ static void write_leaf(FILE *stream, const CopTextColumn *names, gint64 leaf)
     }
     /* Outside quotes, even an underscore changes: it stands for a space. */
     const char *name = names->values[leaf];
-    if (*name && !name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".-")]) {
+    if (*name && !name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".-\\")]) {
         fputs(name, stream);
         return;
     }
     fputc('\'', stream);
+    gboolean escapes = FALSE;
     for (const char *p = name; *p; p++) {
         if (*p == '\'')
             fputc('\'', stream);
         fputc(*p == '\n' || *p == '\r' ? ' ' : *p, stream);
+        /* Biopython would take the quote for an escaped one, and misread the rest of the tree. */
+        escapes = *p == '\\' && !escapes;
+        if (escapes && (p[1] == '\'' || p[1] == '\0')) {
+            fputc(' ', stream);
+            escapes = FALSE;
+        }
     }
     fputc('\'', stream);
 }

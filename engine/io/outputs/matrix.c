@@ -28,11 +28,23 @@ static gboolean write_csv(const CopOutput *output, const CopResult *result,
     return matrix && cop_table_write_matrix(matrix, ',', to, error);
 }
 
+static gboolean write_gct(const CopOutput *output, const CopResult *result,
+                          const CopDestination *to, GError **error)
+{
+    g_autoptr(CopMatrix) matrix = output->get_matrix(result, error);
+    return matrix && cop_gct_write(matrix, to, error);
+}
+
+static gboolean write_h5(const CopOutput *output, const CopResult *result, const CopDestination *to,
+                         GError **error)
+{
+    g_autoptr(CopMatrix) matrix = output->get_matrix(result, error);
+    return matrix && cop_matrix_file_write(matrix, to, error);
+}
+
 const CopOutputFormat cop_matrix_formats[] = {
-    {".npy", .write = write_npy},
-    {".tsv", .write = write_tsv},
-    {".csv", .write = write_csv},
-    {0},
+    {".npy", .write = write_npy}, {".tsv", .write = write_tsv}, {".csv", .write = write_csv},
+    {".gct", .write = write_gct}, {".h5", .write = write_h5},   {0},
 };
 
 const CopOutputFormat cop_cluster_matrix_formats[] = {

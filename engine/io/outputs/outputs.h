@@ -25,5 +25,11 @@ extern const CopOutputFormat cop_matrix_formats[], cop_cluster_matrix_formats[];
 CopMatrix *cop_cluster_matrix_new(const CopResult *result, GBytes *values, gint64 clusters,
                                   GError **error);
 
-void cop_destination_leave_out(const CopDestination *to, const char *format, ...)
-    G_GNUC_PRINTF(2, 3);
+/* cdt.c: every tree of the result, with the matrix. */
+CopWriter cop_cdt_write;
+
+/* gct.c */
+gboolean cop_gct_write(const CopMatrix *matrix, const CopDestination *to, GError **error);
+
+/* result/save.c: the matrix and its names, laid out as in a result file. */
+gboolean cop_matrix_file_write(const CopMatrix *matrix, const CopDestination *to, GError **error);

@@ -45,13 +45,14 @@ static const CopOutputFormat formats[] = {
     {".npy", .write = write_npy},
     {".tsv", .write = write_tsv},
     {".nwk", .write = write_newick},
+    {".cdt", .write = cop_cdt_write, .companions = (const char *const[]){".gtr", ".atr", NULL}},
     {0},
 };
 
 const CopOutput cop_tree_output = {
     .name = "tree",
     .title = "Tree",
-    .help = "Write the tree, as SciPy's linkage matrix or as Newick.",
+    .help = "Write the tree, as SciPy's linkage matrix, as Newick or for Java TreeView.",
     .formats = formats,
     .is_in = has_tree,
     .absence = "it is not a hierarchical clustering",

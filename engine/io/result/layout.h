@@ -3,6 +3,9 @@
 
 #define COP_RESULT_FORMAT "coppice-result"
 
+/* A file with only the matrix and its names, in the same places. */
+#define COP_MATRIX_FORMAT "coppice-matrix"
+
 /* Raise it only for a change that an earlier release would misread; that release then refuses. */
 #define COP_RESULT_FORMAT_VERSION 1
 

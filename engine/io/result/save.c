@@ -1,9 +1,10 @@
-/* Writing the result file. */
+/* Writing the result file, and the matrix file that has a part of its layout. */
 #include "core/memory.h"
 #include "core/output.h"
 #include "core/result.h"
 #include "data/matrix.h"
 #include "io/h5.h"
+#include "io/outputs/outputs.h"
 #include "io/result/layout.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -77,32 +78,35 @@ static gboolean write_arrays(hid_t file, const CopResult *result, GCancellable *
     return group >= 0;
 }
 
-/* Sets `error` only for a failure that is not HDF5's. */
-static gboolean write_contents(hid_t file, const CopResult *result, GCancellable *cancellable,
-                               GError **error)
+static gboolean write_answers(hid_t file, const CopResult *result, GCancellable *cancellable)
 {
-    const CopMatrix *matrix = cop_result_get_matrix(result);
-    const CopHdf5Shape shape = {2, cop_matrix_get_rows(matrix), cop_matrix_get_columns(matrix)};
     g_autofree char *job = cop_result_job_to_json(result);
     g_autofree char *summary = cop_result_summary_to_json(result);
-    return cop_hdf5_set_text(file, "format", COP_RESULT_FORMAT) &&
-           cop_hdf5_set_integer(file, "format_version", COP_RESULT_FORMAT_VERSION) &&
-           cop_hdf5_set_text(file, "library_version", cop_version()) &&
-           cop_hdf5_set_text(file, "job", job) && cop_hdf5_set_text(file, "summary", summary) &&
-           write_numbers(file, "matrix", cop_matrix_get_element_type(matrix), shape,
-                         cop_matrix_get_values(matrix), cancellable) &&
-           write_axis(file, matrix, COP_AXIS_ROWS, cancellable, error) &&
-           write_axis(file, matrix, COP_AXIS_COLUMNS, cancellable, error) &&
+    return cop_hdf5_set_text(file, "job", job) && cop_hdf5_set_text(file, "summary", summary) &&
            write_arrays(file, result, cancellable);
 }
 
-/* Returns an errno if the numbers alone do not fit. HDF5 recovers poorly from a full disk. */
-static int try_space(const CopResult *result, int descriptor)
+/* `result` is NULL for a matrix file. Sets `error` only for a failure that is not HDF5's. */
+static gboolean write_contents(hid_t file, const CopMatrix *matrix, const CopResult *result,
+                               GCancellable *cancellable, GError **error)
 {
-    off_t bytes =
-        OBJECT_OVERHEAD_BYTES + (off_t)cop_matrix_get_bytes(cop_result_get_matrix(result));
+    const CopHdf5Shape shape = {2, cop_matrix_get_rows(matrix), cop_matrix_get_columns(matrix)};
+    return cop_hdf5_set_text(file, "format", result ? COP_RESULT_FORMAT : COP_MATRIX_FORMAT) &&
+           cop_hdf5_set_integer(file, "format_version", COP_RESULT_FORMAT_VERSION) &&
+           cop_hdf5_set_text(file, "library_version", cop_version()) &&
+           (!result || write_answers(file, result, cancellable)) &&
+           write_numbers(file, "matrix", cop_matrix_get_element_type(matrix), shape,
+                         cop_matrix_get_values(matrix), cancellable) &&
+           write_axis(file, matrix, COP_AXIS_ROWS, cancellable, error) &&
+           write_axis(file, matrix, COP_AXIS_COLUMNS, cancellable, error);
+}
+
+/* Returns an errno if the numbers alone do not fit. HDF5 recovers poorly from a full disk. */
+static int try_space(const CopMatrix *matrix, const CopResult *result, int descriptor)
+{
+    off_t bytes = OBJECT_OVERHEAD_BYTES + (off_t)cop_matrix_get_bytes(matrix);
     const CopArray *array;
-    for (guint i = 0; (array = cop_result_get_nth_array(result, i)); i++)
+    for (guint i = 0; result && (array = cop_result_get_nth_array(result, i)); i++)
         bytes += (off_t)g_bytes_get_size(array->values);
     int code = fallocate(descriptor, 0, 0, bytes) == 0 ? 0 : errno;
     return code == ENOSPC || code == EDQUOT || code == EFBIG ? code : 0;
@@ -115,10 +119,10 @@ static gboolean fail(const CopStagedFile *file, int code, GError **error)
                     code ? g_strerror(code) : "HDF5 reports a failure");
 }
 
-gboolean cop_result_write(const CopResult *result, CopStagedFile *file, GCancellable *cancellable,
-                          GError **error)
+static gboolean write_file(const CopMatrix *matrix, const CopResult *result, CopStagedFile *file,
+                           GCancellable *cancellable, GError **error)
 {
-    int code = try_space(result, fileno(cop_staged_file_get_stream(file)));
+    int code = try_space(matrix, result, fileno(cop_staged_file_get_stream(file)));
     if (code != 0)
         return fail(file, code, error);
 
@@ -126,7 +130,7 @@ gboolean cop_result_write(const CopResult *result, CopStagedFile *file, GCancell
     g_autoptr(GError) cause = NULL;
     errno = 0;
     hid_t handle = cop_hdf5_create(cop_staged_file_get_temporary_path(file));
-    gboolean written = handle >= 0 && write_contents(handle, result, cancellable, &cause) &&
+    gboolean written = handle >= 0 && write_contents(handle, matrix, result, cancellable, &cause) &&
                        H5Fflush(handle, H5F_SCOPE_LOCAL) >= 0;
     code = errno;
     written &= H5Fclose(handle) >= 0;
@@ -138,6 +142,17 @@ gboolean cop_result_write(const CopResult *result, CopStagedFile *file, GCancell
         return FALSE;
     }
     return written || fail(file, code, error);
+}
+
+gboolean cop_result_write(const CopResult *result, CopStagedFile *file, GCancellable *cancellable,
+                          GError **error)
+{
+    return write_file(cop_result_get_matrix(result), result, file, cancellable, error);
+}
+
+gboolean cop_matrix_file_write(const CopMatrix *matrix, const CopDestination *to, GError **error)
+{
+    return write_file(matrix, NULL, to->file, to->cancellable, error);
 }
 
 gboolean cop_result_save(const CopResult *result, const char *path, GCancellable *cancellable,

@@ -1,7 +1,11 @@
 /* Deciding what each column of a table is: values, names, an annotation, or nothing. */
 #include "io/table/table.h"
 
-static const char *const class_headings[] = {"class", "label", "target", NULL};
+gboolean cop_is_class_heading(const CopCell *heading)
+{
+    static const char *const class_headings[] = {"class", "label", "target", NULL};
+    return cop_cell_is_one_of(heading, class_headings);
+}
 
 static CopCell get_heading(const CopColumn *column)
 {
@@ -21,7 +25,7 @@ static CopRole detect_role(const CopTable *table, const CopColumn *column, gbool
         return COP_ROLE_NAMES;
     if (!cop_column_is_numeric(column))
         return may_be_names ? COP_ROLE_NAMES : COP_ROLE_ANNOTATION;
-    if (table->has_header && cop_cell_is_one_of(&heading, class_headings))
+    if (table->has_header && cop_is_class_heading(&heading))
         return COP_ROLE_ANNOTATION;
     return COP_ROLE_VALUE;
 }

@@ -42,6 +42,9 @@ gboolean cop_is_names_heading(const CopCell *heading);
 /* roles.c */
 gboolean cop_table_assign_roles(CopTable *table, GError **error);
 
+/* Whether a heading makes even a column of numbers an annotation. */
+gboolean cop_is_class_heading(const CopCell *heading);
+
 /* values.c: fails at the first cell that is no number in a column of values. */
 gboolean cop_table_check_values(CopTable *table, GError **error);
 

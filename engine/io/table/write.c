@@ -43,12 +43,32 @@ void cop_table_write_name(FILE *stream, const CopTextColumn *names, gint64 index
         fprintf(stream, "%" G_GINT64_FORMAT, index + 1);
 }
 
-void cop_table_write_values(FILE *stream, const CopMatrix *matrix, gint64 row, char delimiter,
-                            const char *missing)
+void cop_table_write_plain(FILE *stream, const char *text)
+{
+    g_autofree char *flat =
+        strpbrk(text, "\t\r\n") ? g_strdelimit(g_strdup(text), "\t\r\n", ' ') : NULL;
+    text = flat ? flat : text;
+    /* Those readers that know quotes would take this one for the start of a quoted cell. */
+    if (text[strspn(text, " ")] == '"')
+        cop_table_write_text(stream, text, '\t');
+    else
+        fputs(text, stream);
+}
+
+void cop_table_write_plain_name(FILE *stream, const CopTextColumn *names, gint64 index)
+{
+    if (names)
+        cop_table_write_plain(stream, names->values[index]);
+    else
+        cop_table_write_name(stream, NULL, index, '\t');
+}
+
+void cop_table_write_values(FILE *stream, const CopMatrix *matrix, gint64 row, const gint64 *order,
+                            char delimiter, const char *missing)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     for (gint64 column = 0; column < cop_matrix_get_columns(matrix); column++) {
-        const double value = cop_matrix_get(matrix, row, column);
+        const double value = cop_matrix_get(matrix, row, order ? order[column] : column);
         if (column > 0)
             fputc(delimiter, stream);
         fputs(isnan(value) ? missing : cop_number_format(value, text), stream);

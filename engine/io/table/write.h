@@ -12,9 +12,14 @@ void cop_table_write_text(FILE *stream, const char *text, char delimiter);
 /* One name as a cell. With no `names`, numbers from 1 stand for them. */
 void cop_table_write_name(FILE *stream, const CopTextColumn *names, gint64 index, char delimiter);
 
-/* The cells of one row, with every digit, and with nothing before or after them. */
-void cop_table_write_values(FILE *stream, const CopMatrix *matrix, gint64 row, char delimiter,
-                            const char *missing);
+/* The same two for formats that have tabs and no quoting: a tab or line break becomes a space. */
+void cop_table_write_plain(FILE *stream, const char *text);
+void cop_table_write_plain_name(FILE *stream, const CopTextColumn *names, gint64 index);
+
+/* The cells of one row, with every digit, and with nothing before or after them. `order` gives
+ * the columns, unless it is NULL. */
+void cop_table_write_values(FILE *stream, const CopMatrix *matrix, gint64 row, const gint64 *order,
+                            char delimiter, const char *missing);
 
 /* write-matrix.c: values, names and the rows' annotations. Fails only when cancelled. */
 gboolean cop_table_write_matrix(const CopMatrix *matrix, char delimiter, const CopDestination *to,
