@@ -4,3 +4,10 @@ engine_sources += files(
   'hac/shared-scan.c', 'hac/steps.c', 'hac/traditional.c', 'hac/triangle-plan.c', 'hac/triangle-rounds.c',
   'hac/triangle-scan.c',
 )
+engine_sources += files(
+  'eigen.c', 'hac/axis-distances.c', 'hac/method.c',
+  'judge/components.c', 'judge/contingency.c', 'judge/cophenetic.c', 'judge/curves.c',
+  'judge/silhouettes.c',
+  'kmeans/harmonic.c', 'kmeans/kmeans.c', 'kmeans/lloyd.c', 'kmeans/plus-plus.c', 'kmeans/run.c',
+  'kmeans/starts.c',
+)

@@ -48,7 +48,7 @@ const CopParam cop_run_params[] = {
      .minimum = 0,
      .maximum = INFINITY,
      .advanced = TRUE,
-     .help = "Seeds operations that draw random numbers; hierarchical clustering draws none."},
+     .help = "Seeds what is drawn at random: the starts of k-means, and samples."},
     {0},
 };
 

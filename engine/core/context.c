@@ -39,6 +39,14 @@ CopContext *cop_context_new(CopEventFunc on_event, gpointer user_data, GCancella
     return context;
 }
 
+CopContext *cop_context_for_watch(const CopWatch *watch, const char *phase)
+{
+    CopWatch given = watch != NULL ? *watch : (CopWatch){0};
+    CopContext *context = cop_context_new(given.on_event, given.user_data, given.cancellable);
+    cop_context_begin_phase(context, phase);
+    return context;
+}
+
 void cop_context_free(CopContext *context)
 {
     g_mutex_clear(&context->reporter->lock);

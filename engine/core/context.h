@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/internal.h"
-#include <coppice/event.h>
+#include "core/watch.h"
 #include <gio/gio.h>
 
 typedef struct CopDevice CopDevice;
@@ -24,6 +24,9 @@ typedef struct {
 /* Returns a context on the CPU with one rank, all allowed cores and the available memory. */
 CopContext *cop_context_new(CopEventFunc on_event, gpointer user_data, GCancellable *cancellable);
 void cop_context_free(CopContext *context);
+
+/* The same for work outside a job, which is all in one phase. */
+CopContext *cop_context_for_watch(const CopWatch *watch, const char *phase);
 
 void cop_context_begin_phase(CopContext *context, const char *phase);
 

@@ -1,3 +1,4 @@
+#include "cpu/centres.h"
 #include "cpu/cpu.h"
 #include "cpu/index.h"
 #include "cpu/tiles.h"
@@ -10,7 +11,11 @@
          cop_cpu_index_new,                                                                        \
          cop_cpu_fill_triangle,                                                                    \
          cop_cpu_index_bytes,                                                                      \
-         cop_tiles_bytes},                                                                         \
+         cop_tiles_bytes,                                                                          \
+         .assigner_new = cop_cpu_assigner_new,                                                     \
+         .sum_harmonic = cop_cpu_sum_harmonic,                                                     \
+         .assigner_bytes = cop_cpu_assigner_bytes,                                                 \
+         .harmonic_bytes = cop_cpu_harmonic_bytes},                                                \
             &cop_kernels_##isa                                                                     \
     }
 

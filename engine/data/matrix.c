@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include <math.h>
+#include <string.h>
 
 struct CopMatrix {
     CopType type;
@@ -132,6 +133,18 @@ gint64 cop_matrix_get_length(const CopMatrix *matrix, CopAxis axis)
 CopType cop_matrix_get_element_type(const CopMatrix *matrix)
 {
     return matrix->type;
+}
+
+void cop_matrix_read_row(const CopMatrix *matrix, gint64 row, double *out)
+{
+    gint64 columns = matrix->columns;
+    if (matrix->type == COP_TYPE_F64) {
+        memcpy(out, (const double *)matrix->values + row * columns, (gsize)columns * sizeof *out);
+        return;
+    }
+    const float *values = (const float *)matrix->values + row * columns;
+    for (gint64 j = 0; j < columns; j++)
+        out[j] = values[j];
 }
 
 const void *cop_matrix_get_values(const CopMatrix *matrix)

@@ -30,6 +30,18 @@ typedef struct {
     const double **rows;
 } CopPoints;
 
+/* Complete points that lie one after another. */
+typedef struct {
+    const double *values;
+    gint32 count;
+    gint64 dimensions;
+} CopRows;
+
+static inline const double *cop_rows_at(const CopRows *rows, gint64 index)
+{
+    return rows->values + index * rows->dimensions;
+}
+
 /* Up to here, points are searched with a k-d tree and renumbered so that neighbours lie together.
  */
 #define COP_FEW_DIMENSIONS 6

@@ -58,6 +58,23 @@ gint64 *cop_tree_leaf_order(const CopTree *tree, GError **error)
     return order;
 }
 
+CopBranch *cop_tree_branches(const CopTree *tree, GError **error)
+{
+    gint64 n = tree->leaves;
+    CopBranch *branches = cop_new(CopBranch, n - 1, error);
+    for (gint64 i = n - 2; branches != NULL && i >= 0; i--) {
+        gint64 left = (gint64)tree->merges[i].left, right = (gint64)tree->merges[i].right;
+        CopBranch *branch = &branches[i];
+        branch->middle = branch->start + (gint64)size_of(tree, left);
+        branch->end = branch->start + (gint64)tree->merges[i].size;
+        if (left >= n)
+            branches[left - n].start = branch->start;
+        if (right >= n)
+            branches[right - n].start = branch->middle;
+    }
+    return branches;
+}
+
 /* Labels the leaves, given which merges stand. A merge stands only if all below it do. */
 static gint64 *label_leaves(const CopTree *tree, const guint8 *stands, GError **error)
 {

@@ -3,8 +3,9 @@
 
 #include "core/internal.h"
 
-/* One row of a linkage matrix. Leaves are 0 .. n - 1, merge i makes node n + i, and left < right.
- * Centroid and median trees can have inversions: a merge lower than one of its children. */
+/* One row of a linkage matrix. Leaves are 0 .. n - 1, merge i makes node n + i, and left < right
+ * unless the leaves were reordered. Centroid and median trees can have inversions: a merge lower
+ * than one of its children. */
 typedef struct {
     double left, right, height, size;
 } CopMerge;
@@ -20,6 +21,14 @@ COP_INTERNAL gboolean cop_tree_validate(const CopTree *tree, GError **error);
 
 /* Returns the leaves from first to last as SciPy draws them, to be freed with g_free(). O(n). */
 COP_INTERNAL gint64 *cop_tree_leaf_order(const CopTree *tree, GError **error);
+
+/* Where a merge's leaves lie in that order: its left child's up to `middle`, then its right's. */
+typedef struct {
+    gint64 start, middle, end;
+} CopBranch;
+
+/* Returns one for each merge, to be freed with g_free(). O(n). */
+CopBranch *cop_tree_branches(const CopTree *tree, GError **error);
 
 /* Both return a label for each leaf, counted from 1 in order of first appearance, to be freed with
  * g_free(). O(n). The first undoes the last k - 1 merges, so it gives exactly k clusters; the

@@ -109,22 +109,6 @@ static gboolean clusters_axis(const CopJob *job, CopAxis axis)
     return cop_job_get_choice(job, "axis") != (axis == COP_AXIS_ROWS ? ON_COLUMNS : ON_ROWS);
 }
 
-static int choice_for_axis(const CopJob *job, CopAxis axis, const char *name)
-{
-    g_autofree char *own = cop_axis_key(job, axis, '-', name);
-    return cop_job_get_choice(job, cop_job_is_set(job, own) ? own : name);
-}
-
-static CopHacMethod method_for_axis(const CopJob *job, CopAxis axis)
-{
-    return (CopHacMethod){
-        .linkage = choice_for_axis(job, axis, "linkage"),
-        .metric = choice_for_axis(job, axis, "metric"),
-        .p = cop_job_get_real(job, "p"),
-        .traditional = g_str_equal(cop_job_get(job, "algorithm"), "matrix"),
-    };
-}
-
 static gboolean check_axis(const CopJob *job, CopAxis axis, GError **error)
 {
     g_autofree char *count = cop_axis_key(job, axis, '-', "k");
@@ -134,7 +118,7 @@ static gboolean check_axis(const CopJob *job, CopAxis axis, GError **error)
         return cop_fail(error, COP_ERROR_USAGE, "%s and --%s both cut the tree: give one of them",
                         flag, height);
     }
-    CopHacMethod method = method_for_axis(job, axis);
+    CopHacMethod method = cop_hac_method_of(job, axis);
     if (!cop_linkage_works_on_squares(method.linkage) || method.metric == COP_METRIC_EUCLIDEAN)
         return TRUE;
     g_autofree char *linkage = cop_axis_key(job, axis, '-', "linkage");
@@ -161,7 +145,7 @@ static CopEstimate estimate_hac(const CopJob *job, CopShape shape, int threads, 
     for (CopAxis axis = COP_AXIS_ROWS; axis <= COP_AXIS_COLUMNS; axis++) {
         if (!clusters_axis(job, axis))
             continue;
-        CopHacMethod method = method_for_axis(job, axis);
+        CopHacMethod method = cop_hac_method_of(job, axis);
         CopEstimate estimate = cop_hac_estimate(&method, shape, axis, threads, available - kept);
         estimate.bytes += kept;
         if (estimate.bytes > peak.bytes)
@@ -200,7 +184,7 @@ static gboolean run_axis(const CopJob *job, CopAxis axis, CopContext *context, C
                          GError **error)
 {
     cop_context_begin_phase(context, axis == COP_AXIS_ROWS ? "cluster rows" : "cluster columns");
-    CopHacMethod method = method_for_axis(job, axis);
+    CopHacMethod method = cop_hac_method_of(job, axis);
     const char *plan = NULL;
     CopMerge *merges = cop_hac(cop_result_get_matrix(result), axis, &method, context, &plan, error);
     if (merges == NULL)

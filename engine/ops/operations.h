@@ -4,3 +4,4 @@
 
 extern const CopOperation cop_info_operation;
 extern const CopOperation cop_hac_operation;
+extern const CopOperation cop_kmeans_operation;

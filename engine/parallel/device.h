@@ -39,6 +39,24 @@ typedef struct {
     const double *weights; /* for a weighted sum over pairs of points; NULL for their maximum */
 } CopRuns;
 
+/* Keeps each point's nearest centre while the centres move. Of equals, it is the first. */
+typedef struct CopAssigner CopAssigner;
+struct CopAssigner {
+    const gint32 *nearest;
+    gboolean (*assign)(CopAssigner *assigner, const double *centres, GError **error);
+    void (*free)(CopAssigner *assigner);
+};
+
+/* One step of k-harmonic means: what the points add up to for each centre. */
+typedef struct {
+    gint32 k;
+    const double *centres;
+    double exponent;
+    double unit; /* of distance; nothing counts as nearer than 1e-12 of it */
+    double objective;
+    double *pulls; /* for each centre: the weighted sum of (point - centre), then the weights' */
+} CopHarmonicSums;
+
 struct CopDevice {
     const char *name;
     const CopArithmetic *arithmetic;
@@ -54,6 +72,14 @@ struct CopDevice {
     /* The most host memory that each of those two takes. */
     double (*index_bytes)(const CopMeasure *measure, double count, int threads);
     double (*fill_bytes)(const CopMeasure *measure, double count, int threads);
+
+    /* No coordinate of a point or centre may differ from another's by more than `span`. */
+    CopAssigner *(*assigner_new)(const CopRows *points, gint32 k, double span, CopContext *context,
+                                 GError **error);
+    gboolean (*sum_harmonic)(const CopRows *points, CopHarmonicSums *sums, CopContext *context,
+                             GError **error);
+    double (*assigner_bytes)(double count, double dimensions, double k, int threads);
+    double (*harmonic_bytes)(double dimensions, double k, int threads);
 };
 
 static inline void cop_index_free(CopIndex *index)
@@ -62,4 +88,10 @@ static inline void cop_index_free(CopIndex *index)
         index->free(index);
 }
 
+static inline void cop_assigner_free(CopAssigner *assigner)
+{
+    assigner->free(assigner);
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopIndex, cop_index_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopAssigner, cop_assigner_free)

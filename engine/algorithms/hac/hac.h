@@ -27,8 +27,13 @@ typedef struct {
     CopLinkage linkage;
     CopMetric metric;
     double p;
-    gboolean traditional; /* one merge at a time on the whole triangle */
+    gboolean traditional;    /* one merge at a time on the whole triangle */
+    gboolean is_precomputed; /* the matrix is square, and holds the distances */
+    int neighbours;          /* 6, 18 or 26 if only touching voxels may merge; else 0 */
 } CopHacMethod;
+
+/* What a job asks for an axis. One without such parameters asks for Euclidean distances. */
+CopHacMethod cop_hac_method_of(const CopJob *job, CopAxis axis);
 
 /* Returns the n - 1 merges of an axis of length n >= 2, to be freed with g_free(), and names the
  * plan that made them. Of equal values, the pair of clusters whose first points come first merges

@@ -3,6 +3,7 @@
 
 #include "cpu/kernels/filter.h"
 #include "cpu/kernels/gap.h"
+#include "cpu/kernels/rank.h"
 #include "cpu/kernels/tile.h"
 #include "cpu/kernels/walk.h"
 
@@ -12,4 +13,7 @@ const CopKernels KERNELS = {
     .encode = encode,
     .filter = filter,
     .tile = tile,
+    .load_block = load_block,
+    .rank_centres = rank_centres,
+    .raise = raise_all,
 };

@@ -42,6 +42,23 @@ static inline gsize cop_filter_panel_size(gint64 pairs)
 #define COP_TILE_LANES 8
 #define COP_TILE_ROWS 4
 
+/* Points in f32, as steps from one centre, laid out [column][point]; and how centres rank for them.
+ * With y such a step and c a centre's, the score is (the centre's base) - y.c. */
+#define COP_RANK_LANES 32
+
+typedef struct {
+    float *steps;
+    gint64 dimensions;
+    float squares[COP_RANK_LANES]; /* |y|^2 */
+    float best[COP_RANK_LANES], second[COP_RANK_LANES];
+    gint32 winner[COP_RANK_LANES];
+} CopRankBlock;
+
+typedef struct {
+    const float *step;
+    float base;
+} CopRankCentre;
+
 typedef struct CopKdTree CopKdTree;
 typedef struct CopSearch CopSearch;
 
@@ -65,6 +82,16 @@ typedef struct {
      * out[r stride]. Each sum runs over the columns in order. Not for COP_MEASURE_SPEARMAN. */
     void (*tile)(const CopMeasure *measure, const double *const *rows, const double *panels,
                  gint64 panel_count, double *out, gint64 stride);
+
+    /* Fills a block with (point - origin) scale for COP_RANK_LANES points. */
+    void (*load_block)(CopRankBlock *block, const double *const *points, const double *origin,
+                       double scale);
+
+    /* Finds the two least scores, the origin's 0 included; its place as a winner is -1. */
+    void (*rank_centres)(CopRankBlock *block, const CopRankCentre *centres, gint32 count);
+
+    /* Raises values, of which there are a multiple of COP_TILE_LANES, to a power. */
+    void (*raise)(const double *values, gint64 count, double exponent, double *out);
 } CopKernels;
 
 extern const CopKernels cop_kernels_portable, cop_kernels_sse2, cop_kernels_avx2,

@@ -50,6 +50,14 @@ ALWAYS_INLINE Doubles power(Doubles x, double p)
     return where((DoubleBits)(x > 0), binary_exponential(binary_logarithm(x) * p));
 }
 
+static inline void raise_all(const double *values, gint64 count, double exponent, double *out)
+{
+    for (gint64 i = 0; i < count; i += DOUBLE_LANES) {
+        Doubles raised = power(load_doubles(values + i), exponent);
+        memcpy(out + i, &raised, sizeof raised);
+    }
+}
+
 /* The power of two that brings x, which is not negative, into [1/2, 1). */
 ALWAYS_INLINE Doubles normalising_factor(Doubles x)
 {

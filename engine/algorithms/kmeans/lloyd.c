@@ -1,0 +1,234 @@
+/* Lloyd's algorithm, stopping as scikit-learn does. Only points that change cluster are read again.
+ * Each sum carries its own rounding error, so a point that leaves takes all of itself away. */
+#include "algorithms/kmeans/run.h"
+#include "core/memory.h"
+#include <math.h>
+#include <omp.h>
+#include <string.h>
+
+#define NO_CLUSTER (-1)
+#define COMPARED_AT_ONCE 32
+
+typedef struct {
+    gint32 point, from;
+} Move;
+
+typedef struct {
+    CopKmeansRun *run;
+    gint32 *clusters; /* by point: the one whose sum holds it */
+    Move *moves;
+    gint32 move_count;
+    gint64 *sizes;
+    gint64 stride;
+    double *sums; /* for each cluster: the sums, their errors, and how much arrivals gained */
+    double *mean;
+    GArray *falls; /* of the objective, in each iteration */
+} Lloyd;
+
+static void clear_lloyd(Lloyd *self)
+{
+    g_free(self->clusters);
+    g_free(self->moves);
+    g_free(self->sizes);
+    g_free(self->sums);
+    g_free(self->mean);
+    g_array_unref(self->falls);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lloyd, clear_lloyd)
+
+static void add_point(const Lloyd *self, gint32 cluster, gint32 index, double sign)
+{
+    gint64 dimensions = self->run->points.dimensions;
+    const double *restrict point = cop_rows_at(&self->run->points, index);
+    double *restrict sums = self->sums + cluster * self->stride;
+    double *restrict errors = sums + dimensions;
+    for (gint64 k = 0; k < dimensions; k++) {
+        double term = sign * point[k], sum = sums[k] + term, taken = sum - sums[k];
+        errors[k] += (sums[k] - (sum - taken)) + (term - taken);
+        sums[k] = sum;
+    }
+}
+
+static double *gain_of(const Lloyd *self, gint32 cluster)
+{
+    return self->sums + cluster * self->stride + 2 * self->run->points.dimensions;
+}
+
+static void find_moves(Lloyd *self)
+{
+    const gint32 *nearest = self->run->assigner->nearest;
+    gint32 count = self->run->points.count, moves = 0;
+    for (gint32 first = 0; first < count; first += COMPARED_AT_ONCE) {
+        gint32 end = MIN(first + COMPARED_AT_ONCE, count), differences = 0;
+        for (gint32 i = first; i < end; i++)
+            differences |= nearest[i] ^ self->clusters[i];
+        for (gint32 i = first; differences != 0 && i < end; i++) {
+            self->moves[moves] = (Move){i, self->clusters[i]};
+            moves += self->clusters[i] != nearest[i];
+            self->clusters[i] = nearest[i];
+        }
+    }
+    self->move_count = moves;
+    for (gint32 i = 0; i < moves; i++) {
+        self->sizes[nearest[self->moves[i].point]]++;
+        if (self->moves[i].from != NO_CLUSTER)
+            self->sizes[self->moves[i].from]--;
+    }
+}
+
+/* Each thread keeps the sums of some clusters, and so adds their points in order. */
+static void apply_moves_within(const Lloyd *self, gint64 first, gint64 end)
+{
+    const CopKmeansRun *run = self->run;
+    for (gint32 i = 0; i < self->move_count; i++) {
+        Move move = self->moves[i];
+        gint32 to = self->clusters[move.point];
+        __builtin_prefetch(
+            cop_rows_at(&run->points, self->moves[MIN(i + 8, self->move_count - 1)].point));
+        if (move.from >= first && move.from < end)
+            add_point(self, move.from, move.point, -1);
+        if (to < first || to >= end)
+            continue;
+        add_point(self, to, move.point, 1);
+        const double *point = cop_rows_at(&run->points, move.point);
+        if (move.from != NO_CLUSTER)
+            *gain_of(self, to) += cop_run_gap(run, point, cop_run_centre(run, move.from)) -
+                                  cop_run_gap(run, point, cop_run_centre(run, to));
+    }
+}
+
+static void add_to_last_fall(Lloyd *self, double amount)
+{
+    if (self->falls->len > 0)
+        g_array_index(self->falls, double, self->falls->len - 1) += amount;
+}
+
+static void follow_assignment(Lloyd *self)
+{
+    const CopKmeansRun *run = self->run;
+    find_moves(self);
+#pragma omp parallel num_threads(                                                                  \
+    run->context->threads) if (self->move_count * run->points.dimensions > 4096)
+    {
+        gint64 thread = omp_get_thread_num(), threads = omp_get_num_threads();
+        apply_moves_within(self, run->k * thread / threads, run->k * (thread + 1) / threads);
+    }
+    for (gint32 c = 0; c < run->k; c++) {
+        add_to_last_fall(self, *gain_of(self, c));
+        *gain_of(self, c) = 0;
+    }
+}
+
+static gboolean has_empty_cluster(const Lloyd *self)
+{
+    for (gint32 c = 0; c < self->run->k; c++)
+        if (self->sizes[c] == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Gives the empty clusters a point each, and returns how much that lowers the objective, counting
+ * from the centres as they stand; or NaN on failure. */
+static double refill(Lloyd *self, GError **error)
+{
+    const CopKmeansRun *run = self->run;
+    g_autofree gint32 *refills = cop_run_find_refills(run, self->sizes, error);
+    double fall = refills != NULL ? 0 : NAN;
+    for (gint32 c = 0, used = 0; refills != NULL && c < run->k; c++) {
+        if (self->sizes[c] > 0)
+            continue;
+        gint32 index = refills[used++], from = self->clusters[index];
+        const double *point = cop_rows_at(&run->points, index);
+        fall += cop_run_gap(run, point, cop_run_centre(run, from)) -
+                cop_run_gap(run, point, cop_run_centre(run, c));
+        add_point(self, from, index, -1);
+        memset(self->sums + c * self->stride, 0, (gsize)self->stride * sizeof(double));
+        add_point(self, c, index, 1);
+        self->clusters[index] = c;
+        self->sizes[c] = 1;
+    }
+    return fall;
+}
+
+/* Returns the sum of their squared moves. */
+static double move_centres(Lloyd *self)
+{
+    const CopKmeansRun *run = self->run;
+    gint64 dimensions = run->points.dimensions;
+    double shift = 0;
+    for (gint32 c = 0; c < run->k; c++) {
+        const double *sums = self->sums + c * self->stride;
+        for (gint64 k = 0; k < dimensions; k++)
+            self->mean[k] = (sums[k] + sums[dimensions + k]) / (double)self->sizes[c];
+        double move = cop_run_gap(run, self->mean, cop_run_centre(run, c));
+        memcpy(cop_run_centre(run, c), self->mean, (gsize)dimensions * sizeof(double));
+        add_to_last_fall(self, move * (double)self->sizes[c]);
+        shift += move;
+    }
+    return shift;
+}
+
+/* Adding the falls to the present value, latest first, costs no pass and loses no digits. */
+static double record_objective(const Lloyd *self)
+{
+    GArray *objective = g_array_set_size(self->run->objective, self->falls->len + 1);
+    double inertia = cop_run_sum_squares(self->run, NULL), value = inertia;
+    g_array_index(objective, double, self->falls->len) = value;
+    for (guint i = self->falls->len; i-- > 0;) {
+        value += g_array_index(self->falls, double, i);
+        g_array_index(objective, double, i) = value;
+    }
+    return inertia;
+}
+
+static gboolean iterate(Lloyd *self, GError **error)
+{
+    CopKmeansRun *run = self->run;
+    do {
+        if (!cop_run_assign(run, error))
+            return FALSE;
+        follow_assignment(self);
+        if (cop_run_wants_partial(run)) {
+            gint64 began = g_get_monotonic_time();
+            cop_run_report_partial(run, record_objective(self), began);
+        }
+        double fall = has_empty_cluster(self) ? refill(self, error) : 0;
+        if (isnan(fall))
+            return FALSE;
+        g_array_append_val(self->falls, fall);
+    } while (cop_run_advance(run, move_centres(self)));
+    return TRUE;
+}
+
+gboolean cop_kmeans_lloyd(CopKmeansRun *run, GError **error)
+{
+    gint64 count = run->points.count, dimensions = run->points.dimensions;
+    gint64 stride = 2 * dimensions + 16; /* so that threads share no cache line */
+    g_auto(Lloyd) self = {
+        .run = run,
+        .clusters = cop_new(gint32, count, error),
+        .moves = cop_new(Move, count + 1, error),
+        .sizes = cop_new(gint64, run->k, error),
+        .stride = stride,
+        .sums = cop_new(double, run->k *stride, error),
+        .mean = cop_new(double, dimensions, error),
+        .falls = g_array_new(FALSE, FALSE, sizeof(double)),
+    };
+    if (!self.clusters || !self.moves || !self.sizes || !self.sums || !self.mean)
+        return FALSE;
+    for (gint64 i = 0; i < count; i++)
+        self.clusters[i] = NO_CLUSTER;
+    run->objective_unit = ldexp(1, 2 * run->exponent);
+    if (!iterate(&self, error) || !cop_run_assign(run, error))
+        return FALSE;
+    follow_assignment(&self);
+    double before = record_objective(&self);
+    if (!has_empty_cluster(&self))
+        return TRUE;
+    if (!cop_run_settle(run, error))
+        return FALSE;
+    add_to_last_fall(&self, before - cop_run_sum_squares(run, NULL));
+    record_objective(&self);
+    return TRUE;
+}

@@ -1,0 +1,91 @@
+/* Ranking centres in f32, with a point to a lane. */
+#pragma once
+
+#include "cpu/kernels/vectors.h"
+#include <math.h>
+
+#define RANK_CENTRES 4
+#define RANK_VECTORS 2
+
+static void load_block(CopRankBlock *block, const double *const *points, const double *origin,
+                       double scale)
+{
+    typedef float Narrowed __attribute__((vector_size(VECTOR_BYTES / 2)));
+    gint64 dimensions = block->dimensions, whole = dimensions / DOUBLE_LANES * DOUBLE_LANES;
+    for (int lane = 0; lane < COP_RANK_LANES; lane++) {
+        const double *point = points[lane];
+        float *restrict steps = block->steps + lane;
+        for (gint64 k = 0; k < whole; k += DOUBLE_LANES) {
+            Doubles wide = (load_doubles(point + k) - load_doubles(origin + k)) * scale;
+            Narrowed step = __builtin_convertvector(wide, Narrowed);
+            UNROLLED
+            for (int i = 0; i < DOUBLE_LANES; i++)
+                steps[(k + i) * COP_RANK_LANES] = step[i];
+        }
+        for (gint64 k = whole; k < dimensions; k++)
+            steps[k * COP_RANK_LANES] = (float)((point[k] - origin[k]) * scale);
+    }
+    Floats squares[COP_RANK_LANES / FLOAT_LANES] = {0};
+    for (gint64 k = 0; k < dimensions; k++) {
+        UNROLLED
+        for (gint64 v = 0; v < COP_RANK_LANES / FLOAT_LANES; v++) {
+            Floats step = load_floats(block->steps + k * COP_RANK_LANES + v * FLOAT_LANES);
+            squares[v] += step * step;
+        }
+    }
+    memcpy(block->squares, squares, sizeof squares);
+}
+
+ALWAYS_INLINE Floats choose_floats(Ints mask, Floats yes, Floats no)
+{
+    return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+}
+
+ALWAYS_INLINE void rank_lanes(CopRankBlock *block, gint64 lane, const CopRankCentre *centres,
+                              gint32 count)
+{
+    Floats best[RANK_VECTORS] = {0}, second[RANK_VECTORS];
+    Ints winner[RANK_VECTORS];
+    for (int v = 0; v < RANK_VECTORS; v++) {
+        second[v] = INFINITY - (Floats){0};
+        winner[v] = -1 - (Ints){0};
+    }
+    for (gint32 first = 0; first < count; first += RANK_CENTRES) {
+        const float *steps[RANK_CENTRES];
+        Floats scores[RANK_CENTRES][RANK_VECTORS];
+        UNROLLED
+        for (int c = 0; c < RANK_CENTRES; c++) {
+            steps[c] = centres[MIN(first + c, count - 1)].step;
+            float base = first + c < count ? centres[first + c].base : INFINITY;
+            for (int v = 0; v < RANK_VECTORS; v++)
+                scores[c][v] = base - (Floats){0};
+        }
+        for (gint64 k = 0; k < block->dimensions; k++) {
+            const float *column = block->steps + k * COP_RANK_LANES + lane;
+            UNROLLED
+            for (int c = 0; c < RANK_CENTRES; c++)
+                for (gint64 v = 0; v < RANK_VECTORS; v++)
+                    scores[c][v] = subtract_product(scores[c][v], steps[c][k] - (Floats){0},
+                                                    load_floats(column + v * FLOAT_LANES));
+        }
+        UNROLLED
+        for (int c = 0; c < RANK_CENTRES; c++) {
+            for (int v = 0; v < RANK_VECTORS; v++) {
+                Ints wins = scores[c][v] < best[v];
+                Floats loser = choose_floats(wins, best[v], scores[c][v]);
+                second[v] = choose_floats(loser < second[v], loser, second[v]);
+                best[v] = choose_floats(wins, scores[c][v], best[v]);
+                winner[v] = (wins & (first + c)) | (~wins & winner[v]);
+            }
+        }
+    }
+    memcpy(block->best + lane, best, sizeof best);
+    memcpy(block->second + lane, second, sizeof second);
+    memcpy(block->winner + lane, winner, sizeof winner);
+}
+
+static void rank_centres(CopRankBlock *block, const CopRankCentre *centres, gint32 count)
+{
+    for (int lane = 0; lane < COP_RANK_LANES; lane += RANK_VECTORS * FLOAT_LANES)
+        rank_lanes(block, lane, centres, count);
+}
