@@ -1,4 +1,5 @@
 /* The commands that run a job: an operation from its flags, or `run` from a recipe. */
+#include "figure-flags.h"
 #include "interrupt.h"
 #include "outputs.h"
 #include "paths.h"
@@ -15,6 +16,7 @@ static void add_common_flags(CliFlags *flags, const CopOperation *operation)
     cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_result_param);
     cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_plot_param);
     cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_recipe_param);
+    cli_flags_add_figure(flags);
     cli_flags_add_section(flags, operation, COP_SECTION_RUN);
     cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_json_param);
     cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_progress_param);

@@ -1,9 +1,11 @@
+#include "figure-flags.h"
 #include "interrupt.h"
 #include "outputs.h"
 
 static void add_flags(const CliCommand *command, CliFlags *flags)
 {
     cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_plot_param);
+    cli_flags_add_figure(flags);
     cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_json_param);
     cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_progress_param);
 }

@@ -7,6 +7,7 @@ cli_sources = files(
   'command-job.c',
   'command-plot.c',
   'commands.c',
+  'figure-flags.c',
   'flags.c',
   'help.c',
   'interrupt.c',

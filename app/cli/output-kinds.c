@@ -1,10 +1,7 @@
 #include "output-kinds.h"
 
+#include "figure-flags.h"
 #include <string.h>
-
-#if COP_HAVE_PLOTS
-#include "ui/scene/figure.h"
-#endif
 
 static gboolean check_array(const CliOutput *output, const CopJob *job, GError **error)
 {
@@ -45,24 +42,10 @@ static gboolean write_recipe(const CliOutput *output, CopResult *result, FILE *s
     return TRUE;
 }
 
-static gboolean check_figure(const CliOutput *output, const CopJob *job, GError **error)
-{
-#if COP_HAVE_PLOTS
-    return cop_figure_check_path(output->path, error);
-#else
-    return cop_fail(error, COP_ERROR_UNAVAILABLE,
-                    "this build cannot draw figures; build with Cairo, Pango and -Dplots=enabled");
-#endif
-}
-
 static gboolean write_figure(const CliOutput *output, CopResult *result, FILE *stream,
                              GCancellable *cancellable, GError **error)
 {
-#if COP_HAVE_PLOTS
-    return cop_figure_write(result, output->path, stream, cancellable, error);
-#else
-    return check_figure(output, NULL, error);
-#endif
+    return cli_figure_write(output->arguments, result, stream, cancellable, error);
 }
 
 const CliOutputKind *cli_output_kind_of(const CliFlag *flag)
@@ -73,7 +56,7 @@ const CliOutputKind *cli_output_kind_of(const CliFlag *flag)
         CliOutputKind kind;
     } own_kinds[] = {
         {&cli_result_param, {FALSE, check_result, write_result}},
-        {&cli_plot_param, {FALSE, check_figure, write_figure}},
+        {&cli_plot_param, {FALSE, NULL, write_figure}},
         {&cli_recipe_param, {TRUE, NULL, write_recipe}},
     };
 

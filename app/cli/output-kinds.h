@@ -1,13 +1,14 @@
 /* How each kind of output is checked and written. */
 #pragma once
 
-#include "flags.h"
+#include "arguments.h"
 
 typedef struct CliOutputKind CliOutputKind;
 
 typedef struct {
     const CliOutputKind *kind;
     const CliFlag *flag;
+    const CliArguments *arguments;
     const char *path;
     CopStagedFile *file; /* NULL for standard output */
     GPtrArray *left_out; /* see CopDestination */

@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include "core/result.h"
+#include "figure-flags.h"
 #include "interrupt.h"
 #include "output-kinds.h"
 #include "paths.h"
@@ -77,6 +78,9 @@ static gboolean add_output(CliOutputs *outputs, const CliOutput *output, const c
 
 CliOutputs *cli_outputs_open(const CliArguments *arguments, const CopJob *job, GError **error)
 {
+    if (!cli_figure_check(arguments, error))
+        return NULL;
+
     g_autoptr(CliOutputs) outputs = g_new0(CliOutputs, 1);
 
     outputs->files = g_new0(CliOutput, arguments->flags->len);
@@ -86,6 +90,7 @@ CliOutputs *cli_outputs_open(const CliArguments *arguments, const CopJob *job, G
         CliOutput output = {
             .kind = cli_output_kind_of(flag),
             .flag = flag,
+            .arguments = arguments,
             .path = cli_arguments_get(arguments, &flag->param),
             .left_out = outputs->left_out,
         };

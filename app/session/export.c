@@ -7,8 +7,8 @@
 typedef struct {
     CopResult *result;
     gint64 cuts[2];
-    CopExportFunc write;
-    char *name, *path;
+    CopExportWriter writer;
+    char *path;
 } Request;
 
 gboolean cop_export_result_file(CopResult *result, const char *name, CopStagedFile *file,
@@ -54,31 +54,19 @@ static void free_request(gpointer data)
 {
     Request *request = data;
     cop_result_unref(request->result);
-    g_free(request->name);
+    request->writer.free_data(request->writer.data);
     g_free(request->path);
     g_free(request);
-}
-
-static CopResult *apply_cuts(const Request *request, GError **error)
-{
-    CopResult *result = cop_result_ref(request->result);
-    for (CopAxis axis = COP_AXIS_ROWS; result && axis <= COP_AXIS_COLUMNS; axis++) {
-        gint64 k = request->cuts[axis];
-        if (k > 0) {
-            g_autoptr(CopResult) earlier = result;
-            result = cop_result_recut(earlier, axis, k > 1 ? k : 0, error);
-        }
-    }
-    return result;
 }
 
 static void write_file(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
     const Request *request = data;
     GError *error = NULL;
-    g_autoptr(CopResult) result = apply_cuts(request, &error);
+    g_autoptr(CopResult) result = cop_result_dup_with_cuts(request->result, request->cuts, &error);
     CopStagedFile *file = result ? cop_staged_file_new(request->path, &error) : NULL;
-    gboolean is_written = file && request->write(result, request->name, file, &error) &&
+    gboolean is_written = file &&
+                          request->writer.write(result, request->writer.data, file, &error) &&
                           cop_staged_file_commit(file, &error);
     g_clear_pointer(&file, cop_staged_file_free);
     if (is_written)
@@ -87,24 +75,49 @@ static void write_file(GTask *task, gpointer source, gpointer data, GCancellable
         g_task_return_error(task, error);
 }
 
-void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, const char *path,
-                      GAsyncReadyCallback callback, gpointer data)
+void cop_export_with_async(CopEntry *entry, CopExportWriter writer, const char *path,
+                           GAsyncReadyCallback callback, gpointer data)
 {
     Request *request = g_new(Request, 1);
     *request = (Request){
         .result = cop_result_ref(cop_entry_get_result(entry)),
         .cuts = {cop_entry_get_cut(entry, COP_AXIS_ROWS),
                  cop_entry_get_cut(entry, COP_AXIS_COLUMNS)},
-        .write = write,
-        .name = g_strdup(name),
+        .writer = writer,
         .path = g_strdup(path),
     };
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, callback, data);
+    g_autoptr(GTask) task = g_task_new(entry, NULL, callback, data);
     g_task_set_task_data(task, request, free_request);
     cop_worker_run(task, write_file);
 }
 
+typedef struct {
+    CopExportFunc write;
+    char name[];
+} Named;
+
+static gboolean write_named(CopResult *result, gpointer data, CopStagedFile *file, GError **error)
+{
+    const Named *named = data;
+    return named->write(result, named->name, file, error);
+}
+
+void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, const char *path,
+                      GAsyncReadyCallback callback, gpointer data)
+{
+    gsize size = strlen(name) + 1;
+    Named *named = g_malloc(sizeof(Named) + size);
+    named->write = write;
+    memcpy(named->name, name, size);
+    CopExportWriter writer = {write_named, named, g_free, write == cop_export_result_file};
+    cop_export_with_async(entry, writer, path, callback, data);
+}
+
 char *cop_export_finish(GAsyncResult *result, GError **error)
 {
-    return g_task_propagate_pointer(G_TASK(result), error);
+    GTask *task = G_TASK(result);
+    const Request *request = g_task_get_task_data(task);
+    if (request->writer.saves_result && !g_task_had_error(task))
+        cop_entry_mark_saved(g_task_get_source_object(task));
+    return g_task_propagate_pointer(task, error);
 }

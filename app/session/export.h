@@ -24,3 +24,14 @@ gboolean cop_export_has_output(CopEntry *entry, const char *name);
 void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, const char *path,
                       GAsyncReadyCallback callback, gpointer data);
 char *cop_export_finish(GAsyncResult *result, GError **error);
+
+/* Writes a file that takes more than a name to describe, such as a figure with its options. */
+typedef struct {
+    gboolean (*write)(CopResult *result, gpointer data, CopStagedFile *file, GError **error);
+    gpointer data;
+    GDestroyNotify free_data;
+    gboolean saves_result; /* finishing then marks the entry as saved */
+} CopExportWriter;
+
+void cop_export_with_async(CopEntry *entry, CopExportWriter writer, const char *path,
+                           GAsyncReadyCallback callback, gpointer data);

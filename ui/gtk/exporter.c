@@ -4,6 +4,7 @@
 #include "app/session/export.h"
 #include "core/operation.h"
 #include "core/output.h"
+#include "core/result.h"
 #include "ui/gtk/file-chooser.h"
 #include "ui/scene/figure.h"
 
@@ -12,7 +13,7 @@ typedef struct {
     CopExporter *exporter;
     const char *name, *title;
     const char *const *extensions; /* NULL for an output, which knows its own */
-    CopExportFunc write;
+    CopExportFunc write;           /* NULL for the figure */
     GSimpleAction *action;
 } Kind;
 
@@ -21,21 +22,24 @@ struct _CopExporter {
     CopSession *session;
     AdwToastOverlay *toasts; /* weak: a file may be finished after the window has closed */
     GPtrArray *kinds;
-    GMenu *menu;
+    CopResultPage *page; /* weak */
+    GMenu *menu, *outputs;
+    const CopOperation *operation; /* whose outputs the menu has */
 };
 
 typedef struct {
     const Kind *kind;
     CopEntry *entry;
+    CopFigureRequest *figure;
 } Request;
 
 G_DEFINE_FINAL_TYPE(CopExporter, cop_exporter, G_TYPE_OBJECT)
 
-static gboolean export_figure(CopResult *result, const char *name, CopStagedFile *file,
-                              GError **error)
+static gboolean write_figure(CopResult *result, gpointer request, CopStagedFile *file,
+                             GError **error)
 {
-    return cop_figure_write(result, cop_staged_file_get_path(file),
-                            cop_staged_file_get_stream(file), NULL, error);
+    return cop_figure_request_write(request, result, cop_staged_file_get_path(file),
+                                    cop_staged_file_get_stream(file), NULL, error);
 }
 
 static void show_failure(GtkWindow *window, const GError *error)
@@ -66,16 +70,24 @@ static void on_written(GObject *source, GAsyncResult *result, gpointer exporter)
 
 static void on_path_chosen(const char *path, gpointer data)
 {
-    const Request *request = data;
+    Request *request = data;
     const Kind *kind = request->kind;
-    cop_export_async(request->entry, kind->write, kind->name, path, on_written,
-                     g_object_ref(kind->exporter));
+    CopExporter *self = g_object_ref(kind->exporter);
+    if (kind->write) {
+        cop_export_async(request->entry, kind->write, kind->name, path, on_written, self);
+        return;
+    }
+    CopExportWriter writer = {write_figure, g_steal_pointer(&request->figure),
+                              (GDestroyNotify)cop_figure_request_free, FALSE};
+    cop_export_with_async(request->entry, writer, path, on_written, self);
 }
 
 static void free_request(gpointer data)
 {
-    g_object_unref(((Request *)data)->entry);
-    g_free(data);
+    Request *request = data;
+    g_clear_pointer(&request->figure, cop_figure_request_free);
+    g_object_unref(request->entry);
+    g_free(request);
 }
 
 /* "golub-labels", from "golub.tsv.gz". */
@@ -93,7 +105,9 @@ static void on_activate(GSimpleAction *action, GVariant *unused, const Kind *kin
     g_autofree char *stem = suggest_stem(self->session, kind);
     g_autofree char *title = g_strconcat("Save ", kind->title, NULL);
     Request *request = g_new(Request, 1);
-    *request = (Request){kind, g_object_ref(cop_session_get_selected(self->session))};
+    *request = (Request){kind, g_object_ref(cop_session_get_selected(self->session)), NULL};
+    if (!kind->write)
+        request->figure = cop_view_dup_figure(cop_result_page_get_view(self->page));
     g_auto(GStrv) extensions =
         kind->extensions ? g_strdupv((GStrv)kind->extensions)
                          : cop_output_list_extensions(cop_output_find(kind->name),
@@ -103,9 +117,29 @@ static void on_activate(GSimpleAction *action, GVariant *unused, const Kind *kin
                     on_path_chosen, request, free_request);
 }
 
+static void append_item(GMenu *section, const char *name, const char *title)
+{
+    g_autofree char *action = g_strconcat("win.export-", name, NULL);
+    g_autofree char *label = g_strconcat(title, "…", NULL);
+    g_menu_append(section, label, action);
+}
+
+static void list_outputs(CopExporter *self, const CopOperation *operation)
+{
+    if (operation == self->operation)
+        return;
+    self->operation = operation;
+    g_menu_remove_all(self->outputs);
+    for (const CopOutput *const *output = cop_outputs(); *output; output++)
+        if (cop_output_applies(*output, operation))
+            append_item(self->outputs, (*output)->name, (*output)->title);
+}
+
 static void update_actions(CopExporter *self)
 {
     CopEntry *entry = cop_session_get_selected(self->session);
+    if (entry && cop_entry_get_result(entry))
+        list_outputs(self, cop_job_get_operation(cop_result_get_job(cop_entry_get_result(entry))));
     for (guint i = 0; i < self->kinds->len; i++) {
         const Kind *kind = self->kinds->pdata[i];
         gboolean is_possible = entry && cop_entry_get_result(entry);
@@ -115,18 +149,15 @@ static void update_actions(CopExporter *self)
     }
 }
 
-static void add_kind(CopExporter *self, GActionMap *actions, GMenu *section, Kind model)
+static void add_kind(CopExporter *self, GActionMap *actions, Kind model)
 {
     g_autofree char *action_name = g_strconcat("export-", model.name, NULL);
-    g_autofree char *detailed_name = g_strconcat("win.", action_name, NULL);
-    g_autofree char *label = g_strconcat(model.title, "…", NULL);
     model.exporter = self;
     model.action = g_simple_action_new(action_name, NULL);
     Kind *kind = g_memdup2(&model, sizeof model);
     g_ptr_array_add(self->kinds, kind);
     g_signal_connect(kind->action, "activate", G_CALLBACK(on_activate), kind);
     g_action_map_add_action(actions, G_ACTION(kind->action));
-    g_menu_append(section, label, detailed_name);
 }
 
 static void free_kind(gpointer data)
@@ -143,7 +174,7 @@ static void add_kinds(CopExporter *self, GActionMap *actions)
     static const char *const result[] = {".h5", NULL};
     static const char *const recipe[] = {".json", NULL};
     static const Kind whole_kinds[] = {
-        {.name = "figure", .title = "Figure", .extensions = figure, .write = export_figure},
+        {.name = "figure", .title = "Figure", .extensions = figure},
         {.name = "result",
          .title = "Result",
          .extensions = result,
@@ -151,27 +182,25 @@ static void add_kinds(CopExporter *self, GActionMap *actions)
         {.name = "recipe", .title = "Recipe", .extensions = recipe, .write = cop_export_recipe},
     };
     g_autoptr(GMenu) whole = g_menu_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(whole_kinds); i++)
-        add_kind(self, actions, whole, whole_kinds[i]);
-
-    g_autoptr(GMenu) parts = g_menu_new();
-    const CopJob *job = cop_draft_get_values(cop_session_get_run_draft(self->session));
-    for (const CopOutput *const *each = cop_outputs(); *each; each++) {
-        const CopOutput *output = *each;
-        if (!cop_output_applies(output, cop_job_get_operation(job)))
-            continue;
-        add_kind(self, actions, parts,
-                 (Kind){.name = output->name, .title = output->title, .write = cop_export_output});
+    for (gsize i = 0; i < G_N_ELEMENTS(whole_kinds); i++) {
+        add_kind(self, actions, whole_kinds[i]);
+        append_item(whole, whole_kinds[i].name, whole_kinds[i].title);
     }
+    for (const CopOutput *const *output = cop_outputs(); *output; output++)
+        add_kind(
+            self, actions,
+            (Kind){.name = (*output)->name, .title = (*output)->title, .write = cop_export_output});
     g_menu_append_section(self->menu, NULL, G_MENU_MODEL(whole));
-    g_menu_append_section(self->menu, NULL, G_MENU_MODEL(parts));
+    g_menu_append_section(self->menu, NULL, G_MENU_MODEL(self->outputs));
 }
 
-CopExporter *cop_exporter_new(CopSession *session, GActionMap *actions, AdwToastOverlay *toasts)
+CopExporter *cop_exporter_new(CopSession *session, GActionMap *actions, AdwToastOverlay *toasts,
+                              CopResultPage *page)
 {
     CopExporter *self = g_object_new(COP_TYPE_EXPORTER, NULL);
     self->session = g_object_ref(session);
     g_set_weak_pointer(&self->toasts, toasts);
+    g_set_weak_pointer(&self->page, page);
     add_kinds(self, actions);
     g_signal_connect_object(session, "changed", G_CALLBACK(update_actions), self,
                             G_CONNECT_SWAPPED);
@@ -188,6 +217,8 @@ static void cop_exporter_finalize(GObject *object)
 {
     CopExporter *self = COP_EXPORTER(object);
     g_clear_weak_pointer(&self->toasts);
+    g_clear_weak_pointer(&self->page);
+    g_object_unref(self->outputs);
     g_ptr_array_unref(self->kinds);
     g_object_unref(self->menu);
     g_object_unref(self->session);
@@ -203,4 +234,5 @@ static void cop_exporter_init(CopExporter *self)
 {
     self->kinds = g_ptr_array_new_with_free_func(free_kind);
     self->menu = g_menu_new();
+    self->outputs = g_menu_new();
 }

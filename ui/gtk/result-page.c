@@ -1,26 +1,24 @@
 #include "ui/gtk/result-page.h"
 
 #include "app/session/describe.h"
-#include "app/session/worker.h"
 #include "ui/gtk/actions.h"
 #include "ui/gtk/resources.h"
-#include "ui/gtk/views/heatmap-actions.h"
+#include "ui/gtk/view-stack.h"
 
-/* An entry keeps its scene, so that it comes back at once and as it was left. */
-#define SCENE_KEY "scene"
+#define SEEN_KEY "seen"
 
 struct _CopResultPage {
     AdwBin parent_instance;
     GtkStack *stack;
-    GtkLabel *caption, *warnings, *busy_label, *problem_title, *problem_message;
+    GtkLabel *warnings, *busy_label, *problem_title, *problem_message;
     GtkImage *problem_icon;
     GtkWidget *warning_bar, *drop_button, *input_hint;
-    CopHeatmapView *view;
+    CopViewStack *views;
     CopSession *session;
     GActionMap *actions;
     CopEntry *entry; /* what is shown, and in which state */
     CopEntryState state;
-    GCancellable *scene_cancellable;
+    gboolean has_view;
 };
 
 G_DEFINE_FINAL_TYPE(CopResultPage, cop_result_page, ADW_TYPE_BIN)
@@ -34,7 +32,7 @@ static void show_busy(CopResultPage *self, const char *text)
 static void show_problem(CopResultPage *self, const char *title, const GError *error)
 {
     const CopJob *job = cop_entry_get_job(self->entry);
-    gboolean is_data = self->entry == cop_session_get_data(self->session);
+    gboolean is_data = cop_entry_is_data(self->entry);
     gboolean can_drop = !is_data && g_error_matches(error, COP_ERROR, COP_ERROR_CONSTANT_ROW);
     g_autofree char *message = error ? cop_describe_message(error->message, job) : NULL;
     gtk_image_set_from_icon_name(self->problem_icon,
@@ -51,95 +49,50 @@ static void show_problem(CopResultPage *self, const char *title, const GError *e
     g_debug("problem: %s: %s", title, gtk_label_get_text(self->problem_message));
 }
 
-/* A cut may come from the form as well as from the view. */
-static void follow_cuts(CopResultPage *self)
+static gboolean show_views(CopResultPage *self)
 {
-    CopScene *scene = cop_heatmap_view_get_scene(self->view);
-    for (CopAxis axis = COP_AXIS_ROWS; scene && axis <= COP_AXIS_COLUMNS; axis++) {
-        gint64 k = cop_entry_get_cut(self->entry, axis);
-        if (k > 0 && k != scene->cuts[axis]->count) {
-            cop_scene_cut_into(scene, axis, k);
-            cop_heatmap_view_moved(self->view);
-        }
-    }
-}
-
-static void set_scene(CopResultPage *self, CopScene *scene)
-{
-    cop_heatmap_view_set_scene(self->view, scene);
-    cop_heatmap_actions_update(self->actions, self->view);
-}
-
-static void show_scene(CopResultPage *self, CopScene *scene)
-{
-    g_autofree char *caption = cop_describe_outcome(self->entry);
+    self->has_view = cop_view_stack_set_entry(self->views, self->entry);
+    if (!self->has_view)
+        return FALSE;
     const char *warnings = cop_entry_get_warnings(self->entry);
     g_autofree char *sentences =
         warnings ? cop_describe_message(warnings, cop_entry_get_job(self->entry)) : NULL;
-    gtk_label_set_text(self->caption, caption);
     gtk_label_set_text(self->warnings, sentences ? sentences : "");
     gtk_widget_set_visible(self->warning_bar, warnings != NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   caption, -1);
-    set_scene(self, scene);
-    follow_cuts(self);
     gtk_stack_set_visible_child_name(self->stack, "view");
+    return TRUE;
 }
 
-static void build_scene(GTask *task, gpointer source, gpointer result, GCancellable *cancellable)
+/* The keys then work at once, unless the user is typing in a form. */
+static void offer_focus(CopResultPage *self)
 {
-    GError *error = NULL;
-    CopScene *scene = cop_scene_new(result, cancellable, &error);
-    if (scene)
-        g_task_return_pointer(task, scene, (GDestroyNotify)cop_scene_free);
-    else
-        g_task_return_error(task, error);
+    gboolean is_new = !g_object_get_data(G_OBJECT(self->entry), SEEN_KEY);
+    g_object_set_data(G_OBJECT(self->entry), SEEN_KEY, self);
+    if (is_new && !GTK_IS_EDITABLE(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self)))))
+        gtk_widget_grab_focus(GTK_WIDGET(cop_view_stack_get_view(self->views)));
 }
 
-static void on_scene_built(GObject *entry, GAsyncResult *task, gpointer page)
+static void on_progress(CopResultPage *self)
 {
-    g_autoptr(GError) error = NULL;
-    CopScene *scene = g_task_propagate_pointer(G_TASK(task), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* the page may be gone */
-    CopResultPage *self = page;
-    if (!scene) {
-        show_problem(self, "This Cannot Be Drawn", error);
-        return;
-    }
-    g_object_set_data_full(entry, SCENE_KEY, scene, (GDestroyNotify)cop_scene_free);
-    show_scene(self, scene);
-    /* The keys then work at once, unless the user is typing in a form. */
-    if (!GTK_IS_EDITABLE(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self)))))
-        gtk_widget_grab_focus(GTK_WIDGET(self->view));
-}
-
-static void show_result(CopResultPage *self)
-{
-    CopScene *scene = g_object_get_data(G_OBJECT(self->entry), SCENE_KEY);
-    if (scene) {
-        show_scene(self, scene);
-        return;
-    }
-    show_busy(self, "Drawing…");
-    self->scene_cancellable = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(self->entry, self->scene_cancellable, on_scene_built, self);
-    g_task_set_task_data(task, cop_entry_get_result(self->entry), NULL);
-    cop_worker_run(task, build_scene);
+    if (self->entry && self->state == COP_ENTRY_RUNNING && !self->has_view &&
+        cop_entry_get_partial(self->entry))
+        show_views(self);
 }
 
 static void show_entry(CopResultPage *self)
 {
-    gboolean is_data = self->entry == cop_session_get_data(self->session);
+    gboolean is_data = cop_entry_is_data(self->entry);
     switch (self->state) {
     case COP_ENTRY_WAITING:
         show_busy(self, "Waiting for the job before it…");
         break;
     case COP_ENTRY_RUNNING:
-        show_busy(self, is_data ? "Reading…" : "Clustering…");
+        show_busy(self, is_data ? "Reading…" : "Computing…");
+        on_progress(self);
         break;
     case COP_ENTRY_DONE:
-        show_result(self);
+        if (show_views(self))
+            offer_focus(self);
         break;
     case COP_ENTRY_FAILED:
         show_problem(self, is_data ? "This File Cannot Be Read" : "This Run Has No Result",
@@ -154,13 +107,9 @@ static void show_entry(CopResultPage *self)
 static void update(CopResultPage *self)
 {
     CopEntry *entry = cop_session_get_selected(self->session);
-    if (entry == self->entry && (!entry || cop_entry_get_state(entry) == self->state)) {
-        follow_cuts(self);
+    if (entry == self->entry && (!entry || cop_entry_get_state(entry) == self->state))
         return;
-    }
-    g_cancellable_cancel(self->scene_cancellable);
-    g_clear_object(&self->scene_cancellable);
-    set_scene(self, NULL);
+    self->has_view = cop_view_stack_set_entry(self->views, NULL);
     cop_action_set_enabled(self->actions, "drop-constant-rows", FALSE);
     g_set_object(&self->entry, entry);
     if (entry) {
@@ -169,10 +118,9 @@ static void update(CopResultPage *self)
     }
 }
 
-static void on_cut_changed(CopResultPage *self, int axis, gint64 k)
+CopView *cop_result_page_get_view(CopResultPage *self)
 {
-    if (k != cop_entry_get_cut(self->entry, axis))
-        cop_session_cut(self->session, axis, k);
+    return cop_view_stack_get_view(self->views);
 }
 
 static void on_drop_constant_rows(GSimpleAction *action, GVariant *unused, gpointer page)
@@ -190,15 +138,15 @@ void cop_result_page_bind(CopResultPage *self, CopSession *session, GActionMap *
     self->actions = actions;
     g_action_map_add_action_entries(actions, &drop, 1, self);
     cop_action_set_enabled(actions, drop.name, FALSE);
-    cop_heatmap_actions_add(actions, self->view);
     g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "progress", G_CALLBACK(on_progress), self, G_CONNECT_SWAPPED);
+    /* After the page, so that no view hears of a change before it has been given the new entry. */
+    cop_view_stack_bind(self->views, session, actions);
 }
 
 static void cop_result_page_dispose(GObject *object)
 {
     CopResultPage *self = COP_RESULT_PAGE(object);
-    g_cancellable_cancel(self->scene_cancellable);
-    g_clear_object(&self->scene_cancellable);
     g_clear_object(&self->entry);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_result_page_parent_class)->dispose(object);
@@ -208,10 +156,9 @@ static void cop_result_page_class_init(CopResultPageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cop_result_page_dispose;
-    g_type_ensure(COP_TYPE_HEATMAP_VIEW);
+    g_type_ensure(COP_TYPE_VIEW_STACK);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/result-page.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, stack);
-    gtk_widget_class_bind_template_child(widget_class, CopResultPage, caption);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, warnings);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, busy_label);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, problem_icon);
@@ -220,8 +167,7 @@ static void cop_result_page_class_init(CopResultPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, drop_button);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, input_hint);
-    gtk_widget_class_bind_template_child(widget_class, CopResultPage, view);
-    gtk_widget_class_bind_template_callback(widget_class, on_cut_changed);
+    gtk_widget_class_bind_template_child(widget_class, CopResultPage, views);
 }
 
 static void cop_result_page_init(CopResultPage *self)

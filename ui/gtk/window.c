@@ -101,7 +101,7 @@ static void bind_parts(CopWindow *self)
     cop_result_page_bind(self->result_page, self->session, actions);
     cop_inspector_bind(self->inspector, self->session, actions);
     cop_job_bar_bind(self->job_bar, self->session, actions);
-    self->exporter = cop_exporter_new(self->session, actions, self->toasts);
+    self->exporter = cop_exporter_new(self->session, actions, self->toasts, self->result_page);
     gtk_menu_button_set_menu_model(self->export_button, cop_exporter_get_menu(self->exporter));
 }
 

@@ -2,10 +2,26 @@
 
 #include <pango/pangocairo.h>
 
+static void set_translucent_colour(cairo_t *cr, CopColour colour, double opacity)
+{
+    cairo_set_source_rgba(cr, cop_colour_channel(colour, 0), cop_colour_channel(colour, 1),
+                          cop_colour_channel(colour, 2), opacity);
+}
+
 static void set_colour(cairo_t *cr, CopColour colour)
 {
-    cairo_set_source_rgb(cr, cop_colour_channel(colour, 0), cop_colour_channel(colour, 1),
-                         cop_colour_channel(colour, 2));
+    set_translucent_colour(cr, colour, 1);
+}
+
+static void stroke(cairo_t *cr, CopPen pen, cairo_line_cap_t cap)
+{
+    const double dash = COP_DASH_LENGTH;
+    cairo_set_dash(cr, &dash, pen.dashed ? 1 : 0, 0);
+    cairo_set_line_cap(cr, cap);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    cairo_set_line_width(cr, pen.width);
+    set_colour(cr, pen.colour);
+    cairo_stroke(cr);
 }
 
 static void draw_box(cairo_t *cr, const CopBox *box, CopColour fill)
@@ -32,12 +48,70 @@ static void draw_lines(cairo_t *cr, const CopLines *lines)
         cairo_move_to(cr, ends[i].x, ends[i].y);
         cairo_line_to(cr, ends[i + 1].x, ends[i + 1].y);
     }
-    const double dash = COP_DASH_LENGTH;
-    cairo_set_dash(cr, &dash, lines->pen.dashed ? 1 : 0, 0);
-    cairo_set_line_cap(cr, CAIRO_LINE_CAP_SQUARE);
-    cairo_set_line_width(cr, lines->pen.width);
-    set_colour(cr, lines->pen.colour);
-    cairo_stroke(cr);
+    stroke(cr, lines->pen, CAIRO_LINE_CAP_SQUARE);
+}
+
+static void draw_path(cairo_t *cr, const CopPath *path, CopColour fill)
+{
+    for (guint i = 0; i < path->points->len; i++) {
+        CopPoint point = g_array_index(path->points, CopPoint, i);
+        if (isfinite(point.x) && isfinite(point.y))
+            cairo_line_to(cr, point.x, point.y);
+        else
+            cairo_new_sub_path(cr);
+    }
+    if (path->opacity > 0) {
+        set_translucent_colour(cr, fill, path->opacity);
+        cairo_fill(cr);
+    } else {
+        stroke(cr, path->pen, CAIRO_LINE_CAP_BUTT);
+    }
+}
+
+static void draw_discs(cairo_t *cr, const CopDiscs *discs)
+{
+    const CopDiscStyle *style = &discs->style;
+    for (guint i = 0; i < discs->discs->len; i++) {
+        const CopDisc *disc = &g_array_index(discs->discs, CopDisc, i);
+        cairo_arc(cr, disc->centre.x, disc->centre.y, style->radius, 0, 2 * G_PI);
+        set_translucent_colour(cr, disc->colour, style->opacity);
+        cairo_fill_preserve(cr);
+        if (style->outline.width > 0)
+            stroke(cr, style->outline, CAIRO_LINE_CAP_ROUND);
+        cairo_new_path(cr);
+    }
+}
+
+cairo_surface_t *cop_cairo_wrap_picture(const CopPicture *picture)
+{
+    return cairo_image_surface_create_for_data((guchar *)picture->pixels, CAIRO_FORMAT_ARGB32,
+                                               picture->width, picture->height, picture->width * 4);
+}
+
+static void draw_picture(cairo_t *cr, const CopPicture *picture)
+{
+    cairo_surface_t *surface = cop_cairo_wrap_picture(picture);
+    CopRect rect = picture->rect;
+    cairo_save(cr);
+    cairo_translate(cr, rect.x, rect.y);
+    cairo_scale(cr, rect.width / picture->width, rect.height / picture->height);
+    cairo_set_source_surface(cr, surface, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+    cairo_rectangle(cr, 0, 0, picture->width, picture->height);
+    cairo_fill(cr);
+    cairo_restore(cr);
+    cairo_surface_destroy(surface);
+}
+
+static void set_clip(cairo_t *cr, CopRect rect)
+{
+    if (rect.width == 0) {
+        cairo_restore(cr);
+        return;
+    }
+    cairo_save(cr);
+    cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_clip(cr);
 }
 
 static void draw_text(cairo_t *cr, const CopText *text, double resolution)
@@ -132,6 +206,18 @@ void cop_cairo_draw_overlay(cairo_t *cr, const CopDisplayList *list)
         case COP_ITEM_IMAGE:
             if (!item->image.is_cells)
                 draw_image(cr, &item->image, list->resolution);
+            break;
+        case COP_ITEM_PATH:
+            draw_path(cr, &item->path, item->fill);
+            break;
+        case COP_ITEM_DISCS:
+            draw_discs(cr, &item->discs);
+            break;
+        case COP_ITEM_PICTURE:
+            draw_picture(cr, &item->picture);
+            break;
+        case COP_ITEM_CLIP:
+            set_clip(cr, item->clip);
             break;
         }
     }

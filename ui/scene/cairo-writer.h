@@ -13,3 +13,6 @@ void cop_cairo_draw_overlay(cairo_t *cr, const CopDisplayList *list);
 /* Returns the visible part of an image with `resolution` pixels to a point. Cells are whole
  * pixels in it, so no viewer's smoothing can blur them. */
 cairo_surface_t *cop_cairo_render_image(const CopImage *image, double resolution);
+
+/* Returns a surface that borrows the picture's pixels. */
+cairo_surface_t *cop_cairo_wrap_picture(const CopPicture *picture);

@@ -1,4 +1,4 @@
-/* One frame as a list of boxes, lines, texts and images, which any writer can draw. */
+/* One frame as a list of shapes, texts and images, which any writer can draw. */
 #pragma once
 
 #include "ui/scene/pyramid.h"
@@ -9,6 +9,10 @@ typedef enum {
     COP_ITEM_LINES,
     COP_ITEM_TEXT,
     COP_ITEM_IMAGE,
+    COP_ITEM_PATH,
+    COP_ITEM_DISCS,
+    COP_ITEM_PICTURE,
+    COP_ITEM_CLIP,
 } CopItemKind;
 
 typedef enum {
@@ -57,14 +61,47 @@ typedef struct {
     gboolean is_cells; /* the heatmap, which a GPU may draw beneath the other items */
 } CopImage;
 
+/* A polygon if it has an opacity, and otherwise a line, which a point with a NaN breaks. */
+typedef struct {
+    GArray *points; /* CopPoint */
+    CopPen pen;
+    double opacity;
+} CopPath;
+
+typedef struct {
+    CopPoint centre;
+    CopColour colour;
+} CopDisc;
+
+typedef struct {
+    double radius, opacity;
+    CopPen outline; /* none if it has no width */
+} CopDiscStyle;
+
+typedef struct {
+    GArray *discs; /* CopDisc */
+    CopDiscStyle style;
+} CopDiscs;
+
+/* Pixels of 0xAARRGGBB, premultiplied, stretched over `rect` without smoothing. */
+typedef struct {
+    guint32 *pixels;
+    int width, height;
+    CopRect rect;
+} CopPicture;
+
 typedef struct {
     CopItemKind kind;
-    CopColour fill; /* of a box */
+    CopColour fill; /* of a box or a polygon */
     union {
         CopBox box;
         CopLines lines;
         CopText text;
         CopImage image;
+        CopPath path;
+        CopDiscs discs;
+        CopPicture picture;
+        CopRect clip; /* for the items that follow; one without width ends it */
     };
 } CopItem;
 
@@ -73,6 +110,7 @@ typedef struct {
     double resolution;    /* pixels to a point */
     CopTheme theme;
     GArray *items; /* CopItem, from back to front */
+    GArray *kept;
 } CopDisplayList;
 
 /* From the middle of a line of text, where its anchor is, to its baseline; in font sizes. */
@@ -89,6 +127,23 @@ void cop_display_list_add_line(CopDisplayList *list, CopPoint from, CopPoint to,
 void cop_display_list_add_text(CopDisplayList *list, const char *text, CopPoint anchor,
                                CopTextStyle style);
 void cop_display_list_add_image(CopDisplayList *list, CopImage image);
+
+/* These copy their points, and leave them where they are. */
+void cop_display_list_add_polyline(CopDisplayList *list, const CopPoint *points, guint count,
+                                   CopPen pen);
+void cop_display_list_add_polygon(CopDisplayList *list, const CopPoint *points, guint count,
+                                  CopColour fill, double opacity);
+void cop_display_list_add_disc(CopDisplayList *list, CopDisc disc, CopDiscStyle style);
+
+/* Takes over the pixels, which g_free() must be able to free. */
+void cop_display_list_add_picture(CopDisplayList *list, CopPicture picture);
+
+/* The items between these two show only inside `rect`. They do not nest. */
+void cop_display_list_begin_clip(CopDisplayList *list, CopRect rect);
+void cop_display_list_end_clip(CopDisplayList *list);
+
+/* Makes the list the owner of something that its items point into. */
+void cop_display_list_keep(CopDisplayList *list, gpointer data, GDestroyNotify free_data);
 
 /* Returns the image of the heatmap's cells, or NULL. */
 const CopImage *cop_display_list_get_cells(const CopDisplayList *list);

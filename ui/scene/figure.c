@@ -1,103 +1,132 @@
 #include "ui/scene/figure.h"
 
-#include "core/internal.h"
-#include "ui/scene/cairo-writer.h"
-#include "ui/scene/scene.h"
-#include "ui/scene/svg-writer.h"
-#include <cairo-pdf.h>
-#include <errno.h>
+#include "ui/scene/figures/figures.h"
 
-typedef struct {
-    const char *extension;
-    double resolution; /* pixels to a point, for the heatmap's cells */
-    cairo_status_t (*write)(const CopDisplayList *list, FILE *stream);
-} Format;
-
-static cairo_status_t write_bytes(void *stream, const unsigned char *data, unsigned int length)
-{
-    return fwrite(data, 1, length, stream) == length ? CAIRO_STATUS_SUCCESS
-                                                     : CAIRO_STATUS_WRITE_ERROR;
-}
-
-static cairo_status_t paint(cairo_surface_t *surface, const CopDisplayList *list, double scale)
-{
-    cairo_t *cr = cairo_create(surface);
-    cairo_scale(cr, scale, scale);
-    cop_cairo_draw_base(cr, list);
-    cop_cairo_draw_overlay(cr, list);
-    cairo_status_t status = cairo_status(cr);
-    cairo_destroy(cr);
-    return status;
-}
-
-static cairo_status_t write_png(const CopDisplayList *list, FILE *stream)
-{
-    cairo_surface_t *surface =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)ceil(list->width * list->resolution),
-                                   (int)ceil(list->height * list->resolution));
-    cairo_status_t status = paint(surface, list, list->resolution);
-    if (status == CAIRO_STATUS_SUCCESS)
-        status = cairo_surface_write_to_png_stream(surface, write_bytes, stream);
-    cairo_surface_destroy(surface);
-    return status;
-}
-
-static cairo_status_t write_pdf(const CopDisplayList *list, FILE *stream)
-{
-    const double scale = 72.0 / 96; /* the same size on paper as the SVG */
-    cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
-        write_bytes, stream, list->width * scale, list->height * scale);
-    cairo_status_t status = paint(surface, list, scale);
-    cairo_surface_finish(surface);
-    if (status == CAIRO_STATUS_SUCCESS)
-        status = cairo_surface_status(surface);
-    cairo_surface_destroy(surface);
-    return status;
-}
-
-static cairo_status_t write_svg(const CopDisplayList *list, FILE *stream)
-{
-    g_autoptr(GString) svg = g_string_new(NULL);
-    cairo_status_t status = cop_svg_write(list, svg);
-    return status == CAIRO_STATUS_SUCCESS ? write_bytes(stream, (guchar *)svg->str, svg->len)
-                                          : status;
-}
-
-static const Format formats[] = {
-    {".png", 2, write_png},
-    {".svg", 4, write_svg},
-    {".pdf", 4, write_pdf},
+static const CopFigure *const figures[] = {
+    &cop_heatmap_figure,
+    NULL,
 };
 
-static const Format *find_format(const char *path, GError **error)
+const CopFigure *const *cop_figures(void)
 {
-    const char *extension = strrchr(path, '.');
-    for (gsize i = 0; extension && i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
-            return &formats[i];
-    g_set_error(error, COP_ERROR, COP_ERROR_USAGE,
-                "cannot write a figure to %s: its name must end in .png, .svg or .pdf", path);
+    return figures;
+}
+
+const CopFigure *cop_figure_find(const char *name)
+{
+    const CopFigure *const *figure = figures;
+    while (*figure && g_strcmp0((*figure)->name, name) != 0)
+        figure++;
+    return *figure;
+}
+
+const CopParam *cop_figure_find_param(const CopFigure *figure, const char *name)
+{
+    for (const CopParam *param = figure->params; param && param->name; param++)
+        if (g_str_equal(param->name, name))
+            return param;
     return NULL;
 }
 
-gboolean cop_figure_check_path(const char *path, GError **error)
+gboolean cop_figure_applies(const CopFigure *figure, const CopResult *result)
 {
-    return find_format(path, error) != NULL;
+    return !figure->applies || figure->applies(result);
 }
 
-gboolean cop_figure_write(CopResult *result, const char *path, FILE *stream,
-                          GCancellable *cancellable, GError **error)
+const CopFigure *cop_figure_get_usual(const CopResult *result)
 {
-    const Format *format = find_format(path, error);
-    g_autoptr(CopScene) scene = format ? cop_scene_new(result, cancellable, error) : NULL;
-    if (!scene)
-        return FALSE;
+    for (const CopFigure *const *figure = figures; *figure; figure++)
+        if ((*figure)->is_preferred && cop_figure_applies(*figure, result))
+            return *figure;
+    return figures[0];
+}
 
-    g_autoptr(CopDisplayList) list = cop_scene_draw(scene, &cop_light_theme, format->resolution);
-    cairo_status_t status = format->write(list, stream);
-    if (status != CAIRO_STATUS_SUCCESS)
-        return cop_fail(error, COP_ERROR_FILE, "cannot write %s: %s", path,
-                        status == CAIRO_STATUS_WRITE_ERROR ? g_strerror(errno)
-                                                           : cairo_status_to_string(status));
-    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+CopFigureRequest *cop_figure_request_new(const char *name)
+{
+    CopFigureRequest *request = g_new0(CopFigureRequest, 1);
+    request->figure = cop_figure_find(name);
+    request->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return request;
+}
+
+void cop_figure_request_free(CopFigureRequest *request)
+{
+    g_hash_table_unref(request->options);
+    g_datalist_clear(&request->extras);
+    g_free(request);
+}
+
+void cop_figure_request_set(CopFigureRequest *request, const char *name, const char *value)
+{
+    if (value)
+        g_hash_table_insert(request->options, g_strdup(name), g_strdup(value));
+    else
+        g_hash_table_remove(request->options, name);
+}
+
+const char *cop_figure_request_get(const CopFigureRequest *request, const char *name)
+{
+    const char *value = g_hash_table_lookup(request->options, name);
+    const CopParam *param = request->figure ? cop_figure_find_param(request->figure, name) : NULL;
+    return !value && param ? param->fallback : value;
+}
+
+CopDisplayList *cop_figure_request_new_list(const CopFigureRequest *request, double natural_width,
+                                            double natural_height, double resolution)
+{
+    CopFigureSize size = request->size;
+    if (size.width == 0)
+        size = (CopFigureSize){.width = natural_width, .height = natural_height};
+    return cop_display_list_new(size.width, size.height, resolution, &cop_light_theme);
+}
+
+static gboolean refuse_option(const char *name, const CopFigure *figure, GError **error)
+{
+    g_autoptr(GString) owners = g_string_new(NULL);
+    for (const CopFigure *const *other = figures; *other; other++)
+        if (cop_figure_find_param(*other, name))
+            g_string_append_printf(owners, "%s%s", owners->len ? " or " : "", (*other)->name);
+    return cop_fail(error, COP_ERROR_USAGE, "--%s applies only with --figure %s, not %s", name,
+                    owners->str, figure->name);
+}
+
+gboolean cop_figure_request_check_options(const CopFigureRequest *request, const CopFigure *figure,
+                                          GError **error)
+{
+    GHashTableIter iterator;
+    gpointer name;
+    g_hash_table_iter_init(&iterator, request->options);
+    while (g_hash_table_iter_next(&iterator, &name, NULL))
+        if (!cop_figure_find_param(figure, name))
+            return refuse_option(name, figure, error);
+    return TRUE;
+}
+
+/* Options that the usual figure lacks ask for the first that has them all. */
+static const CopFigure *choose_figure(const CopFigureRequest *request, const CopResult *result)
+{
+    const CopFigure *usual = cop_figure_get_usual(result);
+    if (cop_figure_request_check_options(request, usual, NULL))
+        return usual;
+    for (const CopFigure *const *figure = figures; *figure; figure++)
+        if (cop_figure_request_check_options(request, *figure, NULL))
+            return *figure;
+    return usual;
+}
+
+CopDisplayList *cop_figure_request_draw(const CopFigureRequest *request, CopResult *result,
+                                        double resolution, GCancellable *cancellable,
+                                        GError **error)
+{
+    CopFigureRequest settled = *request;
+    if (!settled.figure)
+        settled.figure = choose_figure(request, result);
+    const CopFigure *figure = settled.figure;
+    if (!cop_figure_request_check_options(request, figure, error))
+        return NULL;
+    if (cop_figure_applies(figure, result))
+        return figure->draw(&settled, result, resolution, cancellable, error);
+    g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "--figure %s needs %s", figure->name,
+                figure->needs);
+    return NULL;
 }

@@ -40,12 +40,69 @@ static void write_box(GString *svg, const CopBox *box, CopColour fill)
     g_string_append_printf(svg, " fill=\"#%06x\"/>\n", fill);
 }
 
+static void append_pen(GString *svg, CopPen pen)
+{
+    g_string_append_printf(svg, " stroke=\"#%06x\"", pen.colour);
+    append_attribute(svg, "stroke-width", pen.width);
+    if (pen.dashed)
+        append_attribute(svg, "stroke-dasharray", COP_DASH_LENGTH);
+}
+
+static void write_path(GString *svg, const CopPath *path, CopColour fill)
+{
+    if (path->opacity > 0) {
+        g_string_append_printf(svg, "<path fill=\"#%06x\"", fill);
+        append_attribute(svg, "fill-opacity", path->opacity);
+    } else {
+        g_string_append(svg,
+                        "<path fill=\"none\" stroke-linecap=\"butt\" stroke-linejoin=\"round\"");
+        append_pen(svg, path->pen);
+    }
+    g_string_append(svg, " d=\"");
+    gboolean is_joined = FALSE;
+    for (guint i = 0; i < path->points->len; i++) {
+        CopPoint point = g_array_index(path->points, CopPoint, i);
+        gboolean is_present = isfinite(point.x) && isfinite(point.y);
+        if (is_present)
+            append_point(svg, is_joined ? "L" : "M", point);
+        is_joined = is_present;
+    }
+    g_string_append(svg, "\"/>\n");
+}
+
+static void write_discs(GString *svg, const CopDiscs *discs)
+{
+    g_string_append(svg, "<g");
+    append_attribute(svg, "fill-opacity", discs->style.opacity);
+    if (discs->style.outline.width > 0)
+        append_pen(svg, discs->style.outline);
+    g_string_append(svg, ">\n");
+    for (guint i = 0; i < discs->discs->len; i++) {
+        const CopDisc *disc = &g_array_index(discs->discs, CopDisc, i);
+        g_string_append(svg, "<circle");
+        append_attribute(svg, "cx", disc->centre.x);
+        append_attribute(svg, "cy", disc->centre.y);
+        append_attribute(svg, "r", discs->style.radius);
+        g_string_append_printf(svg, " fill=\"#%06x\"/>\n", disc->colour);
+    }
+    g_string_append(svg, "</g>\n");
+}
+
+static void write_clip(GString *svg, CopRect rect, guint id)
+{
+    if (rect.width == 0) {
+        g_string_append(svg, "</g>\n");
+        return;
+    }
+    g_string_append_printf(svg, "<clipPath id=\"clip%u\">", id);
+    open_rectangle(svg, "rect", rect);
+    g_string_append_printf(svg, "/></clipPath>\n<g clip-path=\"url(#clip%u)\">\n", id);
+}
+
 static void write_lines(GString *svg, const CopLines *lines)
 {
-    g_string_append_printf(svg, "<path fill=\"none\" stroke=\"#%06x\"", lines->pen.colour);
-    append_attribute(svg, "stroke-width", lines->pen.width);
-    if (lines->pen.dashed)
-        append_attribute(svg, "stroke-dasharray", COP_DASH_LENGTH);
+    g_string_append(svg, "<path fill=\"none\"");
+    append_pen(svg, lines->pen);
     g_string_append(svg, " d=\"");
     for (guint i = 0; i < lines->ends->len; i++)
         append_point(svg, i % 2 == 0 ? "M" : "L", g_array_index(lines->ends, CopPoint, i));
@@ -74,15 +131,15 @@ static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsig
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_status_t write_image(GString *svg, const CopImage *image, double resolution)
+/* Takes over `surface`. */
+static cairo_status_t write_image(GString *svg, cairo_surface_t *surface, CopRect rect)
 {
     g_autoptr(GByteArray) png = g_byte_array_new();
-    cairo_surface_t *surface = cop_cairo_render_image(image, resolution);
     cairo_status_t status = cairo_surface_write_to_png_stream(surface, append_bytes, png);
     cairo_surface_destroy(surface);
 
     g_autofree char *encoded = g_base64_encode(png->data, png->len);
-    open_rectangle(svg, "image", image->clip);
+    open_rectangle(svg, "image", rect);
     g_string_append_printf(svg,
                            " preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\""
                            " xlink:href=\"data:image/png;base64,%s\"/>\n",
@@ -119,7 +176,20 @@ cairo_status_t cop_svg_write(const CopDisplayList *list, GString *svg)
             write_text(svg, &item->text);
             break;
         case COP_ITEM_IMAGE:
-            status = write_image(svg, &item->image, list->resolution);
+            status = write_image(svg, cop_cairo_render_image(&item->image, list->resolution),
+                                 item->image.clip);
+            break;
+        case COP_ITEM_PATH:
+            write_path(svg, &item->path, item->fill);
+            break;
+        case COP_ITEM_DISCS:
+            write_discs(svg, &item->discs);
+            break;
+        case COP_ITEM_PICTURE:
+            status = write_image(svg, cop_cairo_wrap_picture(&item->picture), item->picture.rect);
+            break;
+        case COP_ITEM_CLIP:
+            write_clip(svg, item->clip, i);
             break;
         }
     }

@@ -1,15 +1,9 @@
 #include "ui/gtk/views/canvas.h"
 
 #include "ui/gtk/graphics.h"
+#include "ui/gtk/views/drawing.h"
 #include "ui/gtk/views/gl-layer.h"
-#include "ui/scene/cairo-writer.h"
 #include <adwaita.h>
-
-#if G_BYTE_ORDER == G_LITTLE_ENDIAN
-#define CAIRO_MEMORY_FORMAT GDK_MEMORY_B8G8R8A8_PREMULTIPLIED
-#else
-#define CAIRO_MEMORY_FORMAT GDK_MEMORY_A8R8G8B8_PREMULTIPLIED
-#endif
 
 struct _CopCanvas {
     GtkWidget parent_instance;
@@ -37,37 +31,11 @@ void cop_canvas_invalidate(CopCanvas *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static GdkTexture *render_with_cairo(const CopDisplayList *list, gboolean with_base)
-{
-    int width = (int)(list->width * list->resolution);
-    int height = (int)(list->height * list->resolution);
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
-    cairo_t *cr = cairo_create(surface);
-    cairo_scale(cr, list->resolution, list->resolution);
-    if (with_base)
-        cop_cairo_draw_base(cr, list);
-    cop_cairo_draw_overlay(cr, list);
-    cairo_destroy(cr);
-    cairo_surface_flush(surface);
-
-    gsize stride = cairo_image_surface_get_stride(surface);
-    g_autoptr(GBytes) pixels =
-        g_bytes_new_with_free_func(cairo_image_surface_get_data(surface), stride * height,
-                                   (GDestroyNotify)cairo_surface_destroy, surface);
-    return gdk_memory_texture_new(width, height, CAIRO_MEMORY_FORMAT, pixels, stride);
-}
-
 /* For G_MESSAGES_DEBUG=coppice; places are in the window's coordinates. */
 static void log_frame(CopCanvas *self, gint64 microseconds)
 {
     const CopScene *scene = self->scene;
-    GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)));
-    graphene_point_t origin;
-    if (!gtk_widget_compute_point(GTK_WIDGET(self), window, &GRAPHENE_POINT_INIT(0, 0), &origin))
-        return;
-    CopPoint offset;
-    gtk_native_get_surface_transform(GTK_NATIVE(window), &offset.x, &offset.y);
-    offset = (CopPoint){offset.x + origin.x, offset.y + origin.y};
+    CopPoint offset = cop_widget_get_origin(GTK_WIDGET(self));
     g_autoptr(GString) text = g_string_new(NULL);
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
 
@@ -91,7 +59,7 @@ static void build_frame(CopCanvas *self)
     gboolean is_dark = adw_style_manager_get_dark(adw_style_manager_get_default());
     self->list = cop_scene_draw(self->scene, is_dark ? &cop_dark_theme : &cop_light_theme,
                                 gtk_widget_get_scale_factor(GTK_WIDGET(self)));
-    self->texture = render_with_cairo(self->list, !uses_opengl(self));
+    self->texture = cop_render_texture(self->list, !uses_opengl(self));
     if (self->gl_layer)
         cop_gl_layer_set_list(self->gl_layer, self->list);
 }
