@@ -7,6 +7,7 @@ engine_parts = []
 subdir('core')
 subdir('data')
 subdir('io')
+subdir('fmri')
 subdir('prepare')
 subdir('ops')
 subdir('algorithms')

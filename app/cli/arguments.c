@@ -65,7 +65,9 @@ static gboolean take_flag(CliArguments *arguments, const CliCommand *command, ch
     if (!value || !*value)
         return cop_fail(error, COP_ERROR_USAGE, "%s needs a value", flag->spelling);
 
-    char *canonical = cop_param_parse(&flag->param, value, error);
+    const char *earlier = flag->param.repeats ? cli_arguments_get(arguments, &flag->param) : NULL;
+    g_autofree char *all = earlier ? g_strjoin("\n", earlier, value, NULL) : g_strdup(value);
+    char *canonical = cop_param_parse(&flag->param, all, error);
     if (canonical)
         g_hash_table_insert(arguments->values, (gpointer)flag->param.name, canonical);
     return canonical != NULL;

@@ -35,12 +35,15 @@ gboolean cli_anchor_job_paths(CopJob *job, const char *directory, GError **error
     g_autoptr(GPtrArray) names = list_path_params(job);
 
     for (guint i = 0; i < names->len; i++) {
-        const char *path = cop_job_get(job, names->pdata[i]);
-        if (g_path_is_absolute(path))
-            continue;
-
-        g_autofree char *joined = g_build_filename(directory, path, NULL);
-        g_autofree char *absolute = resolve_folder(joined);
+        g_auto(GStrv) paths = cop_job_dup_paths(job, names->pdata[i]);
+        for (char **path = paths; *path; path++) {
+            if (g_path_is_absolute(*path))
+                continue;
+            g_autofree char *joined = g_build_filename(directory, *path, NULL);
+            g_free(*path);
+            *path = resolve_folder(joined);
+        }
+        g_autofree char *absolute = g_strjoinv("\n", paths);
         if (!cop_job_set(job, names->pdata[i], absolute, error))
             return FALSE;
     }
@@ -52,8 +55,11 @@ gboolean cli_job_reads(const CopJob *job, const char *path)
     g_autoptr(GPtrArray) names = list_path_params(job);
 
     for (guint i = 0; i < names->len; i++) {
-        if (cli_is_same_file(cop_job_get(job, names->pdata[i]), path))
-            return TRUE;
+        g_auto(GStrv) inputs = cop_job_dup_paths(job, names->pdata[i]);
+        for (char **input = inputs; *input; input++) {
+            if (cli_is_same_file(*input, path))
+                return TRUE;
+        }
     }
     return FALSE;
 }

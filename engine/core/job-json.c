@@ -13,6 +13,17 @@ static const char *const section_keys[] = {
     [COP_N_SECTIONS] = NULL,
 };
 
+static JsonArray *list_paths(const CopJob *job, const char *name)
+{
+    g_auto(GStrv) paths = cop_job_dup_paths(job, name);
+    JsonArray *list = json_array_new();
+    for (char **path = paths; *path != NULL; path++) {
+        g_autofree char *valid = g_utf8_make_valid(*path, -1);
+        json_array_add_string_element(list, valid);
+    }
+    return list;
+}
+
 static void write_value(const CopJob *job, const CopParam *param, JsonObject *section)
 {
     const char *name = param->name;
@@ -22,6 +33,8 @@ static void write_value(const CopJob *job, const CopParam *param, JsonObject *se
         json_object_set_int_member(section, name, cop_job_get_int(job, name));
     else if (param->type == COP_PARAM_REAL)
         json_object_set_double_member(section, name, cop_job_get_real(job, name));
+    else if (param->repeats)
+        json_object_set_array_member(section, name, list_paths(job, name));
     else
         cop_json_set_text(section, name, cop_job_get(job, name));
 }
@@ -55,6 +68,19 @@ static char *scalar_text(JsonNode *node)
     return g_strdup(g_ascii_dtostr(text, sizeof text, json_node_get_double(node)));
 }
 
+/* Returns the texts one a line, or NULL if there are none or one is not a single value. */
+static char *list_text(JsonArray *list)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < json_array_get_length(list); i++) {
+        g_autofree char *text = scalar_text(json_array_get_element(list, i));
+        if (text == NULL)
+            return NULL;
+        g_string_append_printf(lines, "%s%s", i > 0 ? "\n" : "", text);
+    }
+    return lines->len > 0 ? g_strdup(lines->str) : NULL;
+}
+
 static gboolean read_section(CopJob *job, const char *key, JsonNode *node, GError **error)
 {
     if (!JSON_NODE_HOLDS_OBJECT(node))
@@ -64,7 +90,10 @@ static gboolean read_section(CopJob *job, const char *key, JsonNode *node, GErro
     JsonNode *value = NULL;
     json_object_iter_init(&iterator, json_node_get_object(node));
     while (json_object_iter_next(&iterator, &name, &value)) {
-        g_autofree char *text = scalar_text(value);
+        const CopParam *param = cop_job_find_param(job, name);
+        g_autofree char *text = param != NULL && param->repeats && JSON_NODE_HOLDS_ARRAY(value)
+                                    ? list_text(json_node_get_array(value))
+                                    : scalar_text(value);
         if (text == NULL && !JSON_NODE_HOLDS_NULL(value))
             return cop_fail(error, COP_ERROR_INPUT, "\"%s\" must be a single value", name);
         if (!cop_job_set(job, name, text, error))

@@ -104,6 +104,18 @@ gboolean cop_job_is_set(const CopJob *job, const char *name)
     return g_hash_table_contains(job->values, name);
 }
 
+gboolean cop_job_asks_for(const CopJob *job, const char *name)
+{
+    const char *value = cop_job_get(job, name);
+    return value != NULL && !g_str_equal(value, "false");
+}
+
+char **cop_job_dup_paths(const CopJob *job, const char *name)
+{
+    const char *value = cop_job_get(job, name);
+    return g_strsplit(value ? value : "", "\n", cop_job_find_param(job, name)->repeats ? -1 : 1);
+}
+
 gboolean cop_job_get_flag(const CopJob *job, const char *name)
 {
     return g_strcmp0(cop_job_get(job, name), "true") == 0;

@@ -16,6 +16,12 @@ COP_INTERNAL gboolean cop_job_param_applies(const CopJob *job, const CopParam *p
 /* Whether it was given a value, as opposed to having its default. */
 COP_INTERNAL gboolean cop_job_is_set(const CopJob *job, const char *name);
 
+/* Whether it has a value other than "false". */
+gboolean cop_job_asks_for(const CopJob *job, const char *name);
+
+/* The files that a path parameter names: none, one, or more if it repeats. Never NULL. */
+COP_INTERNAL char **cop_job_dup_paths(const CopJob *job, const char *name);
+
 /* The value or the default; FALSE or 0 if there is neither. */
 COP_INTERNAL gboolean cop_job_get_flag(const CopJob *job, const char *name);
 COP_INTERNAL gint64 cop_job_get_int(const CopJob *job, const char *name);

@@ -27,6 +27,7 @@ typedef struct {
     double minimum, maximum;    /* COP_PARAM_INT and COP_PARAM_REAL; inclusive */
     const char *only_if;        /* "name=value", or several joined by "|"; NULL for always */
     const char *example;        /* what a form starts with when it switches this on */
+    gboolean repeats;           /* COP_PARAM_PATH: any number of files, one a line */
 } CopParam;
 
 /* The parts of a job, in the order in which they act. Names are unique across them. */

@@ -25,8 +25,11 @@ struct CopFormat {
     const char *advice;
 };
 
+CopReader cop_nifti_read;
 CopReader cop_npy_read;
 CopReader cop_table_read;
+
+gboolean cop_nifti_matches(const CopSource *source);
 
 /* The values of `format`; ends with NULL. */
 extern const char *const cop_format_names[];

@@ -3,18 +3,6 @@
 #include "io/npy.h"
 #include "io/text.h"
 
-static gboolean is_nifti(const CopSource *source)
-{
-    gsize length;
-    guint32 size;
-    const char *head = cop_source_get_head(source, &length);
-    if (length < 348)
-        return FALSE;
-    memcpy(&size, head, sizeof size);
-    size = MIN(size, GUINT32_SWAP_LE_BE(size));
-    return size == 348 || size == 540;
-}
-
 static gboolean is_text(const CopSource *source)
 {
     gsize length;
@@ -27,8 +15,9 @@ static gboolean is_text(const CopSource *source)
 #define UNPACK "unpack it first, or pack it with gzip"
 
 const char *const cop_format_names[] = {
-    "table", "tsv", "csv", /* delimited */
-    "npy",                 /* binary */
+    "table", "tsv",    "csv",    /* delimited */
+    "npy",                       /* binary */
+    "nifti", "nifti1", "nifti2", /* images */
     NULL,
 };
 
@@ -47,7 +36,11 @@ static const CopFormat formats[] = {
     {"an xz archive", .magic = "\3757zXZ", .advice = UNPACK},
     {"a Zstandard archive", .magic = "\x28\xB5\x2F\xFD", .advice = UNPACK},
     {"a tar archive", .magic = "ustar", .offset = 257, .advice = "unpack it first"},
-    {"a NIfTI image", .matches = is_nifti},
+    {"a NIfTI image", .matches = cop_nifti_matches, .names = NAMES("nifti", "nifti1", "nifti2"),
+     .read = cop_nifti_read,
+     .flags = NAMES("add-run", "mask", "mask-threshold", "resample-mask", "auto-mask", "min-island",
+                    "drop-volumes", "smooth", "detrend", "high-pass", "filter", "repetition-time",
+                    "confounds", "confound-columns", "standardize", "parcels")},
     {"a Matrix Market file", .magic = "%%MatrixMarket"},
     {"a GCT file", .pattern = "\\A#1\\.[23][\\t, ]*\\R\\d+\\s"},
     {"a GEO series matrix", .pattern = "\\A!(Series|Sample)_|^!series_matrix_table_begin"},

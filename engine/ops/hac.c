@@ -214,7 +214,8 @@ const CopOperation cop_hac_operation = {
     .title = "Hierarchical clustering",
     .help = "Cluster rows, columns or both into a dendrogram.",
     .params = params,
-    .outputs = (const char *const[]){"tree", "labels", "column-tree", "column-labels", NULL},
+    .outputs =
+        (const char *const[]){"tree", "labels", "column-tree", "column-labels", "signals", NULL},
     .check = check_hac,
     .estimate = estimate_hac,
     .run = run_hac,

@@ -152,7 +152,12 @@ static void show_entry(CopParamRow *self, const char *value)
 
 static void set_path(const char *path, gpointer row)
 {
-    store(row, path);
+    CopParamRow *self = row;
+    const char *earlier = cop_job_get(cop_draft_get_values(self->draft), self->param->name);
+    g_autofree char *all = path && earlier && self->param->repeats
+                               ? g_strjoin("\n", earlier, path, NULL)
+                               : g_strdup(path);
+    store(row, all);
     show_value(row);
 }
 
@@ -176,17 +181,23 @@ static GtkWidget *create_path(CopParamRow *self)
                                    GTK_ACCESSIBLE_PROPERTY_LABEL, "Clear", -1);
     g_signal_connect_swapped(self->clear_button, "clicked", G_CALLBACK(on_clear), self);
     adw_action_row_add_suffix(ADW_ACTION_ROW(self), self->clear_button);
-    adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(self), 1);
+    adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(self), self->param->repeats ? 4 : 1);
 
-    GtkWidget *control = gtk_button_new_from_icon_name("document-open-symbolic");
+    GtkWidget *control = gtk_button_new_from_icon_name(
+        self->param->repeats ? "list-add-symbolic" : "document-open-symbolic");
     g_signal_connect_swapped(control, "clicked", G_CALLBACK(on_browse), self);
     return control;
 }
 
 static void show_path(CopParamRow *self, const char *value)
 {
-    g_autofree char *name = value ? g_filename_display_basename(value) : NULL;
-    adw_action_row_set_subtitle(ADW_ACTION_ROW(self), name ? name : "");
+    g_auto(GStrv) paths = g_strsplit(value ? value : "", "\n", self->param->repeats ? -1 : 1);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (char **path = paths; *path; path++) {
+        g_autofree char *name = g_filename_display_basename(*path);
+        g_string_append_printf(names, "%s%s", path > paths ? ", " : "", name);
+    }
+    adw_action_row_set_subtitle(ADW_ACTION_ROW(self), names->str);
     gtk_widget_set_visible(self->clear_button, value != NULL);
 }
 

@@ -41,6 +41,8 @@ static gboolean write_csv(const CopOutput *output, const CopResult *result,
 }
 
 static const CopOutputFormat row_formats[] = {
+    {".nii.gz", .write = cop_write_label_image, .suits = cop_suits_label_image},
+    {".nii", .write = cop_write_label_image, .suits = cop_suits_label_image},
     {".npy", .write = write_npy},
     {".tsv", .write = write_tsv},
     {".csv", .write = write_csv},

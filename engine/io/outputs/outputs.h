@@ -7,7 +7,7 @@
 
 extern const CopOutput cop_tree_output, cop_column_tree_output;
 extern const CopOutput cop_labels_output, cop_column_labels_output;
-extern const CopOutput cop_centers_output;
+extern const CopOutput cop_centers_output, cop_signals_output;
 extern const CopOutput cop_matrix_output;
 
 /* axis.c: the axis that an output is about. With only the columns clustered, it is always they. */
@@ -16,6 +16,10 @@ CopAxis cop_output_get_axis(const CopOutput *output, const CopResult *result);
 /* axis.c: checks that the job clusters the output's axis; and that it also gives it labels. */
 gboolean cop_output_check_axis(const CopOutput *output, const CopJob *job, GError **error);
 gboolean cop_output_check_cut(const CopOutput *output, const CopJob *job, GError **error);
+
+/* label-image.c: the labels of voxels as a .nii or .nii.gz file. */
+CopWriter cop_write_label_image;
+gboolean cop_suits_label_image(const CopResult *result);
 
 /* matrix.c: the formats of an output with get_matrix(): any matrix, or one row for each cluster. */
 extern const CopOutputFormat cop_matrix_formats[], cop_cluster_matrix_formats[];

@@ -7,6 +7,7 @@
 #include "io/h5.h"
 #include "io/result/check.h"
 #include "io/result/layout.h"
+#include "io/result/volume.h"
 #include <errno.h>
 
 enum {
@@ -110,6 +111,8 @@ static gboolean read_axis(const Loader *loader, hid_t file, CopAxis axis, gint64
     if (H5Lexists(group, "names", H5P_DEFAULT) != 0 &&
         !read_texts(loader, group, "names", length, cop_names_set_names, names))
         return FALSE;
+    if (!cop_volume_load(group, length, names, loader->cancellable))
+        return refuse_part(loader, "voxels");
     for (guint64 i = 0; i < info.nlinks; i++) {
         g_autofree char *name = g_strdup_printf("%" G_GUINT64_FORMAT, i);
         if (!read_texts(loader, annotations, name, length, cop_names_add_annotation, names))

@@ -6,6 +6,7 @@
 #include "io/h5.h"
 #include "io/outputs/outputs.h"
 #include "io/result/layout.h"
+#include "io/result/volume.h"
 #include <errno.h>
 #include <fcntl.h>
 
@@ -54,7 +55,7 @@ static gboolean write_axis(hid_t file, const CopMatrix *matrix, CopAxis axis,
                          error))
             return FALSE;
     }
-    return annotations >= 0;
+    return annotations >= 0 && cop_volume_save(group, names, cancellable);
 }
 
 static gboolean write_numbers(hid_t group, const char *name, CopType element, CopHdf5Shape shape,

@@ -1,0 +1,18 @@
+engine_sources += files(
+  'auto-mask.c',
+  'clean.c',
+  'confounds.c',
+  'islands.c',
+  'mask-file.c',
+  'means.c',
+  'naming.c',
+  'parcels.c',
+  'propose.c',
+  'raw.c',
+  'read.c',
+  'runs.c',
+  'signals.c',
+  'smooth.c',
+  'stream.c',
+  'voxels.c',
+)
