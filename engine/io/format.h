@@ -40,3 +40,6 @@ const CopFormat *cop_format_find(const CopSource *source, const char *name, GErr
 
 /* Whether the input parameter `name` does anything for this format. */
 gboolean cop_format_takes(const CopFormat *format, const char *name);
+
+/* For a reader of binary values: refuses the first infinity. */
+gboolean cop_format_check_finite(const CopSource *source, const CopMatrix *matrix, GError **error);

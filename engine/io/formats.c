@@ -1,7 +1,9 @@
 #include "io/format.h"
 
+#include "io/hdf5/read.h"
 #include "io/npy.h"
 #include "io/text.h"
+#include "io/xlsx/read.h"
 
 static gboolean is_text(const CopSource *source)
 {
@@ -15,20 +17,22 @@ static gboolean is_text(const CopSource *source)
 #define UNPACK "unpack it first, or pack it with gzip"
 
 const char *const cop_format_names[] = {
-    "table", "tsv",    "csv",    /* delimited */
-    "npy",                       /* binary */
-    "nifti", "nifti1", "nifti2", /* images */
+    "table", "tsv",    "csv",                    /* delimited */
+    "npy",   "hdf5",   "gctx",   "h5ad", "xlsx", /* binary */
+    "nifti", "nifti1", "nifti2",                 /* images */
     NULL,
 };
 
 /* The first match wins. */
 static const CopFormat formats[] = {
     {"a NumPy array", COP_NPY_MAGIC, .names = NAMES("npy"), .read = cop_npy_read},
-    {"an HDF5 file", .magic = "\x89HDF\r\n\x1A\n",
-     .advice = "if it is a result, open it with `coppice plot` or in the window; otherwise save "
-               "the matrix as TSV, CSV or .npy"},
-    {"a zip archive, such as an .xlsx or .npz file", .magic = "PK\x03\x04"},
-    {"an Excel 97 workbook", .magic = "\xD0\xCF\x11\xE0"},
+    {"an HDF5 file", .matches = cop_is_hdf5, .names = NAMES("hdf5", "gctx", "h5ad"),
+     .read = cop_hdf5_read_matrix, .flags = NAMES("dataset")},
+    {"an Excel workbook", .matches = cop_is_xlsx, .names = NAMES("xlsx"), .read = cop_xlsx_read,
+     .flags = NAMES("sheet", "decimal", "header", ROLE_FLAGS)},
+    {"a zip archive, such as an .ods or .npz file", .magic = "PK\x03\x04"},
+    {"an Excel 97 workbook, or one with a password", .magic = "\xD0\xCF\x11\xE0",
+     .advice = "save it as .xlsx with no password, or as CSV"},
     {"a MATLAB file", .pattern = "\\AMATLAB \\d\\.\\d MAT-file"},
     {"a Parquet file", .magic = "PAR1\x15"},
     {"a PDF document", .magic = "%PDF-"},
@@ -115,4 +119,15 @@ gboolean cop_format_takes(const CopFormat *format, const char *name)
         if (lists_flag(&formats[i], name))
             return lists_flag(format, name);
     return TRUE;
+}
+
+gboolean cop_format_check_finite(const CopSource *source, const CopMatrix *matrix, GError **error)
+{
+    const gint64 position = cop_matrix_get_stats(matrix)->first_infinite;
+    const gint64 columns = cop_matrix_get_columns(matrix);
+    return position < 0 ||
+           cop_source_fail(source, error,
+                           "row %" G_GINT64_FORMAT ", column %" G_GINT64_FORMAT
+                           " is infinite; replace it with a number, or with NaN if it is missing",
+                           position / columns + 1, position % columns + 1);
 }

@@ -24,6 +24,24 @@ const CopParam cop_input_params[] = {
         .advanced = TRUE,
     },
     {
+        .name = "dataset",
+        .title = "Data set",
+        .help = "The matrix to read from an HDF5 file, such as /expression or layers/counts.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "Detect",
+        .placeholder = "PATH",
+        .advanced = TRUE,
+    },
+    {
+        .name = "sheet",
+        .title = "Sheet",
+        .help = "The sheet to read from a workbook, by its name or its number from 1.",
+        .type = COP_PARAM_TEXT,
+        .unset_title = "The first",
+        .placeholder = "NAME",
+        .advanced = TRUE,
+    },
+    {
         .name = "delimiter",
         .title = "Column separator",
         .help =

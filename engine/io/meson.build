@@ -3,6 +3,16 @@ engine_sources += files(
   'annotations.c',
   'formats.c',
   'h5.c',
+  'hdf5/anndata.c',
+  'hdf5/candidates.c',
+  'hdf5/conventions.c',
+  'hdf5/dense.c',
+  'hdf5/names.c',
+  'hdf5/objects.c',
+  'hdf5/read.c',
+  'hdf5/siblings.c',
+  'hdf5/sparse.c',
+  'hdf5/texts.c',
   'input.c',
   'newick.c',
   'nifti/fields.c',
@@ -45,6 +55,7 @@ engine_sources += files(
   'table/write-matrix.c',
   'table/write.c',
   'text.c',
+  'xlsx/detect.c',
 )
 
 # On Debian, plain hdf5 may be a link to an MPI build.
@@ -54,3 +65,19 @@ if not hdf5_dep.found()
 endif
 
 engine_deps += [hdf5_dep, dependency('zlib', include_type: 'system')]
+
+archive_dep = dependency('libarchive', include_type: 'system', required: get_option('xlsx'))
+expat_dep = dependency('expat', include_type: 'system', required: get_option('xlsx'))
+if archive_dep.found() and expat_dep.found()
+  engine_deps += [archive_dep, expat_dep]
+  engine_sources += files(
+    'xlsx/damage.c',
+    'xlsx/package.c',
+    'xlsx/read.c',
+    'xlsx/sheet.c',
+    'xlsx/styles.c',
+    'xlsx/workbook.c',
+  )
+else
+  engine_sources += files('xlsx/absent.c')
+endif

@@ -91,17 +91,6 @@ static gboolean check_end(CopSource *source, CopContext *context, GError **error
     return count >= 0;
 }
 
-static gboolean check_finite(const CopSource *source, const CopMatrix *matrix, GError **error)
-{
-    const gint64 position = cop_matrix_get_stats(matrix)->first_infinite;
-    const gint64 columns = cop_matrix_get_columns(matrix);
-    return position < 0 ||
-           cop_source_fail(source, error,
-                           "row %" G_GINT64_FORMAT ", column %" G_GINT64_FORMAT
-                           " is infinite; replace it with a number, or with NaN if it is missing",
-                           position / columns + 1, position % columns + 1);
-}
-
 CopMatrix *cop_npy_read(CopSource *source, const CopJob *job, CopContext *context,
                         JsonObject *summary, GError **error)
 {
@@ -117,7 +106,7 @@ CopMatrix *cop_npy_read(CopSource *source, const CopJob *job, CopContext *contex
 
     const CopType type = header.kind == 'f' && header.size <= 4 ? COP_TYPE_F32 : COP_TYPE_F64;
     const gsize size = cop_type_size(type);
-    if (!cop_source_check_memory(source, count * (double)size, error))
+    if (!cop_source_check_shape(source, header.rows, header.columns, (double)size, error))
         return NULL;
     g_autofree void *values = cop_alloc(header.rows * header.columns, size, error);
     if (!values)
@@ -130,7 +119,7 @@ CopMatrix *cop_npy_read(CopSource *source, const CopJob *job, CopContext *contex
         return NULL;
     g_autoptr(CopMatrix) matrix = cop_matrix_new_take(type, header.rows, header.columns,
                                                       g_steal_pointer(&values), NULL, NULL);
-    if (!check_end(source, context, error) || !check_finite(source, matrix, error))
+    if (!check_end(source, context, error) || !cop_format_check_finite(source, matrix, error))
         return NULL;
     json_object_set_string_member(summary, "format", "npy");
     return g_steal_pointer(&matrix);

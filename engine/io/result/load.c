@@ -1,4 +1,6 @@
 /* Reading the result file. Nothing in it is trusted. */
+#include "io/result/load.h"
+
 #include "core/json.h"
 #include "core/memory.h"
 #include "core/output.h"
@@ -233,12 +235,8 @@ gboolean cop_is_result_file(const char *path)
     return has_mark(file);
 }
 
-static gboolean check_format(const Loader *loader, Start start, hid_t file)
+static gboolean check_version(const Loader *loader, hid_t file)
 {
-    if (start == START_OTHER || (start == START_HDF5 && file >= 0 && !has_mark(file)))
-        return cop_fail(loader->error, COP_ERROR_INPUT,
-                        "%s is not a result file; `coppice hac FILE -o RESULT.h5` makes one",
-                        loader->name);
     gint64 version = 0;
     if (!cop_hdf5_get_integer(file, "format_version", &version) || version < 1)
         return cop_fail(loader->error, COP_ERROR_INPUT, "%s: the file is damaged or cut short",
@@ -249,6 +247,25 @@ static gboolean check_format(const Loader *loader, Start start, hid_t file)
                         ", but Coppice %s reads up to version %d; open it with a newer release",
                         loader->name, version, cop_version(), COP_RESULT_FORMAT_VERSION);
     return TRUE;
+}
+
+static gboolean check_format(const Loader *loader, Start start, hid_t file)
+{
+    if (start == START_OTHER || (start == START_HDF5 && file >= 0 && !has_mark(file)))
+        return cop_fail(loader->error, COP_ERROR_INPUT,
+                        "%s is not a result file; `coppice hac FILE -o RESULT.h5` makes one",
+                        loader->name);
+    return check_version(loader, file);
+}
+
+CopNames *cop_result_file_read_names(hid_t file, const char *name, CopAxis axis, gint64 length,
+                                     GCancellable *cancellable, GError **error)
+{
+    const Loader loader = {name, cancellable, error};
+    g_autoptr(CopNames) names = cop_names_new(length);
+    if (!check_version(&loader, file) || !read_axis(&loader, file, axis, length, names))
+        return NULL;
+    return g_steal_pointer(&names);
 }
 
 CopResult *cop_result_load(const char *path, GCancellable *cancellable, GError **error)

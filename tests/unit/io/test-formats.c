@@ -15,7 +15,7 @@ static void test_other_formats(void)
         {"Geneid\tChr\tStart\tEnd\tStrand\tLength\ta\nx\tc\t1\t2\t+\t2\t5\n", "featureCounts"},
         {"x\t8\n__no_feature\t2\n__alignment_not_unique\t0\n", "HTSeq"},
         {"\x89HDF\r\n\x1A\n1,2\n", "HDF5"},
-        {"PK\3\4 1,2\n", ".xlsx"},
+        {"PK\3\4 1,2\n", "zip archive"},
         {"{\n \"a\": [1,\n2]}\n", "JSON"},
         {"\1\2\3\4,1\n", "binary"},
     };
