@@ -5,7 +5,8 @@ engine_sources += files(
   'hac/triangle-scan.c',
 )
 engine_sources += files(
-  'eigen.c', 'hac/axis-distances.c', 'hac/method.c',
+  'eigen.c', 'hac/axis-distances.c', 'hac/constrained.c', 'hac/leaf-order.c', 'hac/method.c',
+  'hac/precomputed.c', 'hac/regions.c', 'hac/voxel-graph.c',
   'judge/components.c', 'judge/contingency.c', 'judge/cophenetic.c', 'judge/curves.c',
   'judge/silhouettes.c',
   'kmeans/harmonic.c', 'kmeans/kmeans.c', 'kmeans/lloyd.c', 'kmeans/plus-plus.c', 'kmeans/run.c',

@@ -45,6 +45,14 @@ gboolean cop_result_apply_cut(CopResult *result, CopAxis axis, GError **error)
     CopTree tree;
     if (!cop_result_get_tree(result, axis, &tree))
         return cop_fail(error, COP_ERROR_USAGE, "the result has no such tree to cut");
+    gint64 parts =
+        json_object_get_int_member_with_default(cop_result_get_summary(result), "parts", 1);
+    if (axis == COP_AXIS_ROWS && clusters > 0 && clusters < parts)
+        return cop_fail(
+            error, COP_ERROR_INPUT,
+            "the mask has %" G_GINT64_FORMAT " parts that do not touch, so there are at "
+            "least that many clusters; ask for more, or drop small parts with --min-island",
+            parts);
     gint64 *labels = clusters > 0 ? cop_tree_cut_count(&tree, clusters, error)
                                   : cop_tree_cut_height(&tree, cop_job_get_real(job, height_name),
                                                         &clusters, error);

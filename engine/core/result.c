@@ -68,6 +68,14 @@ void cop_result_set_array(CopResult *result, const char *name, CopType type, gin
     *old = array;
 }
 
+void cop_result_set_matrix(CopResult *result, CopMatrix *matrix)
+{
+    g_autoptr(CopMatrix) old = result->matrix;
+    result->matrix = cop_matrix_ref(matrix);
+    json_object_set_int_member(result->summary, "rows", cop_matrix_get_rows(matrix));
+    json_object_set_int_member(result->summary, "columns", cop_matrix_get_columns(matrix));
+}
+
 const CopArray *cop_result_get_nth_array(const CopResult *result, guint index)
 {
     return index < result->arrays->len ? &g_array_index(result->arrays, CopArray, index) : NULL;

@@ -19,6 +19,9 @@ CopResult *cop_result_new(const CopJob *job, CopMatrix *matrix, JsonObject *summ
 void cop_result_set_array(CopResult *result, const char *name, CopType type, gint64 rows,
                           gint64 columns, GBytes *values);
 
+/* Likewise only before it is handed out. References `matrix`, and puts its size in the summary. */
+void cop_result_set_matrix(CopResult *result, CopMatrix *matrix);
+
 /* Returns the array at `index`, or NULL past the last. */
 const CopArray *cop_result_get_nth_array(const CopResult *result, guint index);
 

@@ -1,6 +1,7 @@
 #include "algorithms/hac/axis-distances.h"
 
 #include "core/memory.h"
+#include <math.h>
 
 static CopHacMethod without_linkage(CopHacMethod method)
 {
@@ -67,6 +68,29 @@ void cop_axis_distances_measure(const CopAxisDistances *self, const gint32 *rows
     }
     for (int r = 0; r < COP_TILE_ROWS; r++)
         for (gint32 j = 0; j < count; j++)
-            out[r][j] =
-                cop_matrix_get(self->matrix, self->members[rows[r]], self->members[first + j]);
+            out[r][j] = fabs(
+                cop_matrix_get(self->matrix, self->members[rows[r]], self->members[first + j]));
+}
+
+gboolean cop_axis_distances_fill(const CopAxisDistances *self, CopTriangle *triangle,
+                                 CopContext *context, GError **error)
+{
+#pragma omp parallel for schedule(dynamic) num_threads(context->threads)
+    for (gint32 top = 0; top < triangle->count; top += COP_TILE_LANES) {
+        CopTile tile;
+        for (gint32 first = top; first < triangle->count && !cop_context_is_cancelled(context);
+             first += self->width) {
+            gint32 end = MIN(first + self->width, triangle->count), rows[COP_TILE_LANES];
+            for (int r = 0; r < COP_TILE_LANES; r++)
+                rows[r] = MIN(top + r, triangle->count - 1);
+            for (int r = 0; r < COP_TILE_LANES; r++) {
+                if (r % COP_TILE_ROWS == 0)
+                    cop_axis_distances_measure(self, rows + r, first, end - first, tile);
+                for (gint32 j = MAX(first, rows[r] + 1); j < end; j++)
+                    *cop_triangle_at(triangle, rows[r], j) = tile[r % COP_TILE_ROWS][j - first];
+            }
+        }
+        cop_context_progress(context, (double)top / triangle->count);
+    }
+    return cop_context_continue(context, error);
 }

@@ -30,3 +30,7 @@ double cop_axis_distances_bytes(const CopHacMethod *method, CopShape shape, CopA
 /* As cop_tiles_measure(), between positions. Safe on the context's threads. */
 void cop_axis_distances_measure(const CopAxisDistances *self, const gint32 *rows, gint32 first,
                                 gint32 count, CopTile out);
+
+/* Fills a zeroed triangle with every pair of positions, all of which must have a distance. */
+gboolean cop_axis_distances_fill(const CopAxisDistances *self, CopTriangle *triangle,
+                                 CopContext *context, GError **error);

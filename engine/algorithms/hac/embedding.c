@@ -63,6 +63,8 @@ static gboolean needs_copy(const CopHacMethod *method, CopShape shape, CopAxis a
 
 double cop_embedding_bytes(const CopHacMethod *method, CopShape shape, CopAxis axis, int threads)
 {
+    if (method->is_precomputed)
+        return 0;
     double dimensions = (double)(axis == COP_AXIS_ROWS ? shape.columns : shape.rows);
     double ranking = method->metric == COP_METRIC_SPEARMAN ? 2 * sizeof(CopKeyed) : 0;
     double copy = needs_copy(method, shape, axis) ? sizeof(double) : 0;

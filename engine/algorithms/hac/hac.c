@@ -3,6 +3,7 @@
 
 #include "algorithms/hac/embedding.h"
 #include "algorithms/hac/plans.h"
+#include "algorithms/hac/precomputed.h"
 #include "core/memory.h"
 #include "cpu/cpu.h"
 #include "data/matrix.h"
@@ -77,7 +78,7 @@ static double linear_bytes(const Plan *plan, const Work *work)
 static const Plan *choose_plan(const Work *work, double available)
 {
     CopLinkage linkage = work->method->linkage;
-    if (work->method->traditional || work->measure.has_missing) {
+    if (work->method->traditional || work->method->is_precomputed || work->measure.has_missing) {
         if (linkage == COP_LINKAGE_SINGLE)
             return &traditional_single;
         return work->method->traditional || cop_linkage_can_invert(linkage) ? &traditional
@@ -101,12 +102,16 @@ static Work describe_work(const CopHacMethod *method, CopShape shape, CopAxis ax
                           const CopDevice *device, int threads)
 {
     gint64 dimensions = axis == COP_AXIS_ROWS ? shape.columns : shape.rows;
+    if (method->is_precomputed)
+        dimensions = 0;
     return (Work){method, device, cop_embedding_measure(method, dimensions, shape.has_missing),
                   (double)(axis == COP_AXIS_ROWS ? shape.rows : shape.columns), threads};
 }
 
 static const char *advice_for(const Work *work)
 {
+    if (work->method->is_precomputed)
+        return "from the data themselves, " COP_HAC_LEANER_METHODS;
     if (work->measure.has_missing)
         return "missing values need the whole distance matrix, which --impute mean avoids";
     if (work->method->traditional)
@@ -164,6 +169,20 @@ static gboolean solve(CopHacProblem *problem, const Plan *plan, const double *va
     return points->count == 1 || plan->run(problem, error);
 }
 
+static gboolean embed(CopEmbedding *embedding, const CopMatrix *matrix, CopAxis axis,
+                      const CopHacMethod *method, CopHacProblem *problem, GError **error)
+{
+    if (!method->is_precomputed)
+        return cop_embedding_init(embedding, matrix, axis, method, problem->context, error);
+    problem->given = matrix;
+    *embedding = (CopEmbedding){
+        .values = cop_matrix_get_values(matrix),
+        .takes_root = cop_linkage_works_on_squares(method->linkage),
+        .exponent = cop_precomputed_exponent(matrix),
+    };
+    return TRUE;
+}
+
 CopMerge *cop_hac(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *method,
                   CopContext *context, const char **plan_name, GError **error)
 {
@@ -181,9 +200,9 @@ CopMerge *cop_hac(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *met
         .context = context,
     };
     CopEmbedding embedding;
-    gboolean ok =
-        cop_embedding_init(&embedding, matrix, axis, method, context, error) &&
-        solve(&problem, plan, embedding.values, !method->traditional && !shape.has_missing, error);
+    gboolean merges_copies = !method->traditional && !method->is_precomputed && !shape.has_missing;
+    gboolean ok = embed(&embedding, matrix, axis, method, &problem, error) &&
+                  solve(&problem, plan, embedding.values, merges_copies, error);
     g_free(embedding.copy);
     if (problem.undefined[0] >= 0)
         cop_embedding_refuse_pair(matrix, axis, method, problem.undefined, error);

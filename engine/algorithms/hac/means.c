@@ -136,7 +136,8 @@ gboolean cop_hac_rounds_on_means(CopHacProblem *problem, GError **error)
 {
     g_auto(CopMeans) means = {0};
     CopClusters clusters = {problem->points.count, problem->names, problem->sizes, &means.lists};
-    CopSpace space = {&means, cop_sites_value, &means.sites, cop_means_merge, cop_means_scan};
+    CopClusterSpace space = {&means, cop_sites_value, &means.sites, cop_means_merge,
+                             cop_means_scan};
     return cop_means_init(&means, problem, error) &&
            cop_rounds_run(problem, &clusters, &space, error);
 }

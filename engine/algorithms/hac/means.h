@@ -21,6 +21,6 @@ gboolean cop_means_init(CopMeans *means, CopHacProblem *problem, GError **error)
 void cop_means_clear(CopMeans *means);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CopMeans, cop_means_clear)
 
-/* The members of a CopSpace. */
+/* The members of a CopClusterSpace. */
 void cop_means_merge(void *means, CopPair *pairs, gint32 count);
 gboolean cop_means_scan(void *means, const CopScan *scan, GError **error);

@@ -4,6 +4,7 @@
 #include "algorithms/hac/linkage.h"
 #include "algorithms/hac/steps.h"
 #include "parallel/device.h"
+#include <coppice/matrix.h>
 
 typedef struct {
     CopLinkage linkage;
@@ -14,6 +15,7 @@ typedef struct {
     gint32 undefined[2]; /* the names of a pair without a distance, if that made a plan fail */
     double linear_bytes; /* the most that the plan needs besides a triangle */
     CopContext *context;
+    const CopMatrix *given; /* a square of distances, which then stands in for the points */
 } CopHacProblem;
 
 #define COP_HAC_LEANER_METHODS                                                                     \

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     CopHacProblem *problem;
     CopClusters all;
-    const CopSpace *space;
+    const CopClusterSpace *space;
     Cluster *clusters;
     gint32 *parents;
     gint32 living, newest;
@@ -207,7 +207,7 @@ static void order_batch(Rounds *rounds)
 static gboolean settle_batch(Rounds *rounds, GError **error)
 {
     order_batch(rounds);
-    const CopSpace *space = rounds->space;
+    const CopClusterSpace *space = rounds->space;
     CopContext *context = rounds->problem->context;
     gint32 count = rounds->batch_count;
 #pragma omp parallel for schedule(dynamic, 32)                                                     \
@@ -267,8 +267,8 @@ static void clear_rounds(Rounds *rounds)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rounds, clear_rounds)
 
-gboolean cop_rounds_run(CopHacProblem *problem, const CopClusters *clusters, const CopSpace *space,
-                        GError **error)
+gboolean cop_rounds_run(CopHacProblem *problem, const CopClusters *clusters,
+                        const CopClusterSpace *space, GError **error)
 {
     gint32 count = clusters->count;
     g_auto(Rounds) rounds = {

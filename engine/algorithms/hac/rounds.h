@@ -15,7 +15,7 @@ typedef struct {
 
     /* If NULL, the rounds end when the shortlists prove no more merges. */
     gboolean (*scan)(void *self, const CopScan *scan, GError **error);
-} CopSpace;
+} CopClusterSpace;
 
 typedef struct {
     gint32 count;
@@ -25,5 +25,5 @@ typedef struct {
 } CopClusters;
 
 /* Adds the merges to the problem's steps, reporting progress. Makes O(count) queries in all. */
-gboolean cop_rounds_run(CopHacProblem *problem, const CopClusters *clusters, const CopSpace *space,
-                        GError **error);
+gboolean cop_rounds_run(CopHacProblem *problem, const CopClusters *clusters,
+                        const CopClusterSpace *space, GError **error);

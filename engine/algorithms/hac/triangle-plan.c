@@ -1,6 +1,7 @@
 /* A reducible linkage on a stored triangle. A pass over a large triangle costs the same however
  * few pairs merge, so many rounds are run on its shortlists before it is shrunk to what is left. */
 #include "algorithms/hac/members.h"
+#include "algorithms/hac/precomputed.h"
 #include "algorithms/hac/triangle-scan.h"
 #include "core/memory.h"
 #include <string.h>
@@ -154,6 +155,8 @@ gboolean cop_hac_fill_triangle(CopHacProblem *problem, const CopPoints *points, 
 {
     CopContext *context = problem->context;
     triangle->values = cop_new(double, cop_triangle_length(triangle->count), error);
+    if (triangle->values != NULL && problem->given != NULL)
+        return cop_precomputed_fill(problem, triangle, error);
     gint32 undefined[2];
     if (triangle->values == NULL ||
         !context->device->fill_triangle(points, runs, triangle, undefined, context, error))
