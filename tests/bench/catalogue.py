@@ -2,6 +2,7 @@
 
 from . import datasets
 from .datasets import Generated, blobs, chain, duplicates, hub, noise, outliers
+from .kmeans import KmeansRace
 from .peers import BLAS, LINKAGE, MST, VECTOR
 from .rows import Degenerate, Race, Row, Target, WardGrowth, WardMemory
 
@@ -29,6 +30,8 @@ ROWS: dict[str, Row] = {
         ("ward", "single", "complete"),
         Target(10, 2, is_cost=True),
     ),
+    "kmeans-thin": KmeansRace(Generated(blobs, 640_000, 8), 8, Target(2, 6)),
+    "kmeans-wide": KmeansRace(Generated(blobs, 100_000, 64), 256, Target(3, 12)),
     "noise": Race(Generated(noise, 15_000, 31), "ward", ALL_PEERS),
     "letter": Race(datasets.LETTER, "ward", ALL_PEERS, has_ties=True),
     # Its distance matrix would take 13 GB.

@@ -1,11 +1,14 @@
-"""Timing the whole `coppice` process, from reading a .npy to writing the tree."""
+"""Timing the whole `coppice` process, from reading a .npy to writing its output."""
 
 import json
 import subprocess
 import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +18,7 @@ REPEATS = 3
 
 
 class RunFailedError(Exception):
-    """`coppice` gave an error instead of a tree."""
+    """`coppice` gave an error instead of a result."""
 
 
 @dataclass(frozen=True)
@@ -23,25 +26,41 @@ class OurRun:
     seconds: float
     peak_bytes: int
     algorithm: str
-    tree: Matrix
+    output: Matrix  # the tree, or whichever output was asked for
+    summary: dict[str, Any] = field(default_factory=dict)
 
 
-def time_ours(program: Path, points: Matrix, *flags: str) -> OurRun:
-    """The best time and the highest peak of a few runs."""
+def time_command(program: Path, *arguments: str | Path, output_flag: str = "") -> OurRun:
+    """The best time and the highest peak of a few runs. `output_flag` gets a .npy to write."""
     with tempfile.TemporaryDirectory(prefix="coppice-bench-") as folder:
-        source, tree, peak = (Path(folder, name) for name in ("in.npy", "tree.npy", "peak"))
-        np.save(source, points)
+        output, peak = Path(folder, "out.npy"), Path(folder, "peak")
         # A child of this process would inherit its peak size, so GNU time stands between.
         command: list[str | Path] = ["/usr/bin/time", "--format=%M", f"--output={peak}"]
-        command += [program, "hac", source, "--tree", tree, "--json", *flags]
+        command += [program, *arguments, "--json"]
+        if output_flag:
+            command += [output_flag, output]
         seconds, kibibytes = [], []
         for _ in range(REPEATS):
-            tree.unlink(missing_ok=True)
+            output.unlink(missing_ok=True)
             start = time.perf_counter()
             process = subprocess.run(command, capture_output=True, text=True, check=False)
             seconds.append(time.perf_counter() - start)
             if process.returncode != 0:
                 raise RunFailedError(process.stderr.strip() or f"exit {process.returncode}")
             kibibytes.append(int(peak.read_text()))
-        algorithm = json.loads(process.stdout)["algorithm"]
-        return OurRun(min(seconds), 1024 * max(kibibytes), algorithm, np.load(tree))
+        summary = json.loads(process.stdout)
+        values = np.load(output) if output_flag else np.empty(0)
+        return OurRun(min(seconds), 1024 * max(kibibytes), summary["algorithm"], values, summary)
+
+
+@contextmanager
+def saved(points: Matrix) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="coppice-bench-") as folder:
+        np.save(Path(folder, "in.npy"), points)
+        yield Path(folder, "in.npy")
+
+
+def time_ours(program: Path, points: Matrix, *flags: str) -> OurRun:
+    """Times `hac`."""
+    with saved(points) as source:
+        return time_command(program, "hac", source, *flags, output_flag="--tree")

@@ -59,7 +59,7 @@ def describe_work(method: str, dataset: Dataset, points: Matrix) -> str:
 
 
 def audit_ward(points: Matrix, ours: OurRun) -> str:
-    return "audited" if agreement.passes_ward_audit(points, ours.tree) else WRONG
+    return "audited" if agreement.passes_ward_audit(points, ours.output) else WRONG
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,9 @@ class Race:
 
     def compare(self, points: Matrix, ours: OurRun, answers: list[Matrix]) -> str:
         if all(answer.ndim == 1 for answer in answers):
-            agree = all(agreement.have_same_heights(points, ours.tree, one) for one in answers)
+            agree = all(agreement.have_same_heights(points, ours.output, one) for one in answers)
             return "same heights" if agree else WRONG
-        if all(agreement.is_same_tree(points, ours.tree, answer) for answer in answers):
+        if all(agreement.is_same_tree(points, ours.output, answer) for answer in answers):
             return "same tree"
         return audit_ward(points, ours) if self.has_ties else WRONG
 
@@ -168,4 +168,4 @@ class Degenerate:
     @staticmethod
     def compare(points: Matrix, linkage: str, ours: OurRun) -> str:
         answer = peers.LINKAGE.call(points, linkage, "euclidean")
-        return "same heights" if agreement.have_same_heights(points, ours.tree, answer) else WRONG
+        return "same heights" if agreement.have_same_heights(points, ours.output, answer) else WRONG

@@ -1,0 +1,69 @@
+"""k-means against scikit-learn, from the same start."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from .datasets import Dataset, Matrix
+from .ours import saved, time_command
+from .peers import REPEATS, PeerRun
+from .report import format_seconds
+from .rows import WRONG, Outcome, Settings, Target, describe_work
+
+MOST_ITERATIONS = 50
+
+
+def time_model(name: str, model: Any, points: Matrix) -> PeerRun:
+    seconds = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        model.fit(points)
+        seconds.append(time.perf_counter() - start)
+    return PeerRun(name, min(seconds), model.labels_)
+
+
+def is_same_partition(first: Matrix, second: Matrix) -> bool:
+    pairs = np.unique(np.column_stack([first, second]), axis=0)
+    return len(pairs) == len(np.unique(first)) == len(np.unique(second))
+
+
+@dataclass(frozen=True)
+class KmeansRace:
+    """scikit-learn-intelex is reported where it is installed, and does not set the ratio."""
+
+    dataset: Dataset
+    k: int
+    target: Target
+
+    def measure(self, settings: Settings) -> Iterator[Outcome]:
+        points = settings.load(self.dataset)
+        start = points[: self.k]
+        with saved(points) as source, saved(start) as centres:
+            flags = ("--init-centers", centres, "--max-iter", str(MOST_ITERATIONS))
+            ours = time_command(settings.program, "kmeans", source, *flags, output_flag="--labels")
+        method = f"k = {self.k}, {ours.summary['iterations']} iterations"
+        work = describe_work(method, self.dataset, points)
+        if settings.ours_only:
+            yield Outcome(work, ours)
+            return
+
+        options = {"init": start, "n_init": 1, "max_iter": MOST_ITERATIONS}
+        runs = [
+            time_model(f"scikit-learn {name}", KMeans(self.k, algorithm=name, **options), points)
+            for name in ("lloyd", "elkan")
+        ]
+        runs.sort(key=lambda run: run.seconds)
+        agree = all(is_same_partition(ours.output, run.answer) for run in runs)
+        if find_spec("sklearnex"):
+            from sklearnex.cluster import KMeans as IntelKMeans
+
+            runs.append(time_model("scikit-learn-intelex", IntelKMeans(self.k, **options), points))
+        fastest, *others = (f"{run.name} {format_seconds(run.seconds)}" for run in runs)
+        ratio = runs[0].seconds / ours.seconds
+        answers = "same labels" if agree else WRONG
+        yield Outcome(work, ours, fastest, ratio, self.target, answers, "; ".join(others))
