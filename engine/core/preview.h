@@ -44,7 +44,8 @@ COP_INTERNAL CopPreview *cop_input_preview(const CopJob *job, gint64 max_rows,
                                            GCancellable *cancellable, GError **error);
 
 /* Gives `column` a role in `job`, which `preview` was made from, by rewriting row-names,
- * value-columns, annotation-columns and ignore. Take a new preview afterwards. */
+ * value-columns, annotation-columns and ignore. The former names become an annotation. Take a new
+ * preview afterwards. */
 COP_INTERNAL void cop_preview_set_role(const CopPreview *preview, CopJob *job, gint64 column,
                                        CopRole role);
 

@@ -1,4 +1,4 @@
-/* Annotation files: a table whose first column holds names, joined to a matrix by them. */
+/* Annotation files: a table with a column of names, joined to a matrix by them. */
 #pragma once
 
 #include "core/context.h"

@@ -28,6 +28,10 @@ struct CopFormat {
 CopReader cop_nifti_read;
 CopReader cop_npy_read;
 CopReader cop_table_read;
+CopReader cop_arff_read, cop_gct_read, cop_libsvm_read, cop_matrix_market_read,
+    cop_series_matrix_read, cop_soft_read, cop_tenx_folder_read;
+gboolean cop_libsvm_matches(const CopSource *source);
+gboolean cop_tenx_folder_matches(const CopSource *source);
 
 gboolean cop_nifti_matches(const CopSource *source);
 

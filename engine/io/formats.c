@@ -17,10 +17,9 @@ static gboolean is_text(const CopSource *source)
 #define UNPACK "unpack it first, or pack it with gzip"
 
 const char *const cop_format_names[] = {
-    "table", "tsv",    "csv",                    /* delimited */
-    "npy",   "hdf5",   "gctx",   "h5ad", "xlsx", /* binary */
-    "nifti", "nifti1", "nifti2",                 /* images */
-    NULL,
+    "table",         "tsv",  "csv",  "cluster3", "cdt",    "featurecounts", "htseq", "gct",
+    "series-matrix", "soft", "mtx",  "10x",      "arff",   "libsvm",        "npy",   "hdf5",
+    "gctx",          "h5ad", "xlsx", "nifti",    "nifti1", "nifti2",        NULL,
 };
 
 /* The first match wins. */
@@ -45,23 +44,29 @@ static const CopFormat formats[] = {
      .flags = NAMES("add-run", "mask", "mask-threshold", "resample-mask", "auto-mask", "min-island",
                     "drop-volumes", "smooth", "detrend", "high-pass", "filter", "repetition-time",
                     "confounds", "confound-columns", "standardize", "parcels")},
-    {"a Matrix Market file", .magic = "%%MatrixMarket"},
-    {"a GCT file", .pattern = "\\A#1\\.[23][\\t, ]*\\R\\d+\\s"},
-    {"a GEO series matrix", .pattern = "\\A!(Series|Sample)_|^!series_matrix_table_begin"},
-    {"a GEO SOFT file", .pattern = "\\A\\^(DATABASE|DATASET|SERIES|SAMPLE|PLATFORM) ?="},
-    {"an ARFF file", .pattern = "(?i)^[ \\t]*@(relation|attribute)[ \\t]"},
-    {"a LIBSVM file", .pattern = "\\A(#.*\\R)*[-+]?[\\d.,]+( +(qid|\\d+):[-+\\d.eE]+)+ *(#.*)?$"},
-    {"a Cluster 3.0 or CDT file", .pattern = "\\A.*\\tGWEIGHT\\t|^EWEIGHT\\t",
-     .advice = "remove its EWEIGHT and AID rows and its GWEIGHT column"},
-    {"a featureCounts table", .pattern = "^Geneid\\tChr\\tStart\\tEnd\\tStrand\\tLength\\t",
-     .advice = "add --format table --annotation-columns Chr,Start,End,Strand,Length"},
+    {"a 10x folder", .matches = cop_tenx_folder_matches, .is_folder = TRUE, .names = NAMES("10x"),
+     .read = cop_tenx_folder_read},
+    {"a Matrix Market file", .pattern = "(?i)\\A\\s*%%?MatrixMarket", .names = NAMES("mtx", "10x"),
+     .read = cop_matrix_market_read},
+    {"a GCT file", .pattern = "\\A\\s*\"?#1\\.[23]\"?[\\t,; \"]*\\R(\\s|#.*)*+\"?\\d+[\\t,; \"]",
+     .names = NAMES("gct"), .read = cop_gct_read, .flags = NAMES("decimal", ROLE_FLAGS)},
+    {"a GEO SOFT file", .pattern = "(?i)\\A\\s*\\^(DATABASE|DATASET|SERIES|SAMPLE|PLATFORM) ?=",
+     .names = NAMES("soft"), .read = cop_soft_read, .flags = NAMES(ROLE_FLAGS)},
+    {"a GEO series matrix", .pattern = "\\A\\s*\"?!(Series|Sample)_|^\"?!series_matrix_table_begin",
+     .names = NAMES("series-matrix"), .read = cop_series_matrix_read,
+     .flags = NAMES("decimal", ROLE_FLAGS)},
+    {"an ARFF file", .pattern = "(?i)^[ \\t]*@(relation|attribute)[ \\t]", .names = NAMES("arff"),
+     .read = cop_arff_read, .flags = NAMES(ROLE_FLAGS)},
+    {"a LIBSVM file", .matches = cop_libsvm_matches, .names = NAMES("libsvm"),
+     .read = cop_libsvm_read},
     {"an HTML or XML document", .pattern = "(?i)\\A\\s*<(\\?xml|!doctype|html)"},
     {"a JSON document", .pattern = "\\A\\s*(\\{\\s*\"|\\[\\s*[\\[{])",
      .advice = "if it is a job file, use `coppice run`; otherwise save the matrix as TSV or CSV"},
     {"a Git LFS pointer", .magic = "version https://git-lfs",
      .advice = "fetch it with git lfs pull"},
-    {"a table", .matches = is_text, .names = NAMES("table", "tsv", "csv"), .read = cop_table_read,
-     .flags = NAMES("delimiter", "decimal", "header", ROLE_FLAGS)},
+    {"a table", .matches = is_text,
+     .names = NAMES("table", "tsv", "csv", "cluster3", "cdt", "featurecounts", "htseq"),
+     .read = cop_table_read, .flags = NAMES("delimiter", "decimal", "header", ROLE_FLAGS)},
 };
 
 static gboolean matches(const CopFormat *format, const CopSource *source, const char *text)
@@ -99,7 +104,8 @@ const CopFormat *cop_format_find(const CopSource *source, const char *name, GErr
         return NULL;
     }
     if (cop_source_is_folder(source))
-        g_set_error(error, COP_ERROR, COP_ERROR_FILE, "%s is a folder; name a data file",
+        g_set_error(error, COP_ERROR, COP_ERROR_FILE,
+                    "%s is a folder; name a data file, or a 10x folder that holds matrix.mtx",
                     cop_source_get_name(source));
     else
         cop_source_set_error(source, error,

@@ -142,15 +142,24 @@ gboolean cop_preview_takes(const CopPreview *preview, const char *name)
     return !preview->format || cop_format_takes(preview->format, name);
 }
 
+/* Its role in the flags after the change, or -1 if it is left to detection. */
+static int get_given_role(const CopPreview *preview, gint64 index, gint64 changed, CopRole role)
+{
+    const CopPreviewColumn *column = &preview->columns[index];
+    if (index == changed)
+        return (int)role;
+    if (column->role == COP_ROLE_NAMES && role == COP_ROLE_NAMES)
+        return COP_ROLE_ANNOTATION;
+    return column->is_given ? (int)column->role : -1;
+}
+
 static void list_columns(const CopPreview *preview, CopJob *job, const char *flag, CopRole listed,
                          gint64 changed, CopRole role)
 {
     g_autoptr(GString) list = g_string_new(NULL);
-    for (gint64 i = 0; i < preview->n_columns; i++) {
-        const CopPreviewColumn *column = &preview->columns[i];
-        if (i == changed ? role == listed : column->is_given && column->role == listed)
-            g_string_append_printf(list, "%s%s", list->len > 0 ? "," : "", column->key);
-    }
+    for (gint64 i = 0; i < preview->n_columns; i++)
+        if (get_given_role(preview, i, changed, role) == (int)listed)
+            g_string_append_printf(list, "%s%s", list->len > 0 ? "," : "", preview->columns[i].key);
     cop_job_set(job, flag, list->len > 0 ? list->str : NULL, NULL);
 }
 

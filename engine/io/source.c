@@ -192,15 +192,23 @@ gboolean cop_source_check_memory(const CopSource *source, double bytes, GError *
     return cop_context_check_memory(source->context, bytes, what, error);
 }
 
+gboolean cop_source_check_limits(const CopSource *source, gint64 rows, gint64 columns,
+                                 GError **error)
+{
+    return (rows <= MOST_ROWS && columns <= MOST_COLUMNS) ||
+           cop_source_fail(source, error,
+                           "%" G_GINT64_FORMAT " x %" G_GINT64_FORMAT " values are past the "
+                           "limit of %d rows and %d columns",
+                           rows, columns, MOST_ROWS, MOST_COLUMNS);
+}
+
 gboolean cop_source_check_shape(const CopSource *source, gint64 rows, gint64 columns,
                                 double value_bytes, GError **error)
 {
-    if (rows > MOST_ROWS || columns > MOST_COLUMNS)
-        return cop_source_fail(source, error,
-                               "%" G_GINT64_FORMAT " x %" G_GINT64_FORMAT " values are past the "
-                               "limit of %d rows and %d columns",
-                               rows, columns, MOST_ROWS, MOST_COLUMNS);
-    if (source->preview) {
+    if (!cop_source_check_limits(source, rows, columns, error))
+        return FALSE;
+    /* A shape that is counted from the first lines of a text is not the file's. */
+    if (source->preview && !source->preview->is_partial) {
         source->preview->total_rows = rows;
         source->preview->total_columns = columns;
     }

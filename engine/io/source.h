@@ -44,6 +44,9 @@ char *cop_source_read_up_to(CopSource *source, gint64 limit, gint64 *length, GEr
 /* cop_context_check_memory() for reading this file. */
 gboolean cop_source_check_memory(const CopSource *source, double bytes, GError **error);
 
+gboolean cop_source_check_limits(const CopSource *source, gint64 rows, gint64 columns,
+                                 GError **error);
+
 /* For a reader to call as soon as it knows the shape: refuses one that is past the limits, or that
  * at `value_bytes` for each value is past the memory budget. */
 gboolean cop_source_check_shape(const CopSource *source, gint64 rows, gint64 columns,

@@ -217,6 +217,8 @@ gboolean cop_text_read(CopSource *source, CopText *text, GError **error)
     }
     if (!is_utf8(text->bytes, text->length) && !convert(source, &windows_1252, text, error))
         return FALSE;
+    /* DOS ended its files with Ctrl+Z, and some old data sets still do. */
+    text->length -= text->length > 0 && text->bytes[text->length - 1] == '\x1A';
     unify_line_ends(text);
     return refuse_nul(source, text, error);
 }

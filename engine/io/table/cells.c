@@ -91,11 +91,22 @@ char *cop_cell_take_text(const CopCell *cell)
     return cell->start;
 }
 
+char *cop_cell_dup_text(const CopCell *cell)
+{
+    return cop_cell_take_text(
+        &(CopCell){g_strndup(cell->start, cell->length), cell->length, cell->quoted});
+}
+
+gboolean cop_cell_is(const CopCell *cell, const char *word)
+{
+    return (gint64)strlen(word) == cell->length &&
+           g_ascii_strncasecmp(cell->start, word, cell->length) == 0;
+}
+
 gboolean cop_cell_is_one_of(const CopCell *cell, const char *const *words)
 {
     for (; *words; words++)
-        if ((gint64)strlen(*words) == cell->length &&
-            g_ascii_strncasecmp(cell->start, *words, cell->length) == 0)
+        if (cop_cell_is(cell, *words))
             return TRUE;
     return FALSE;
 }

@@ -24,6 +24,12 @@ gboolean cop_cursor_next(CopCursor *cursor, CopCell *cell);
 /* Returns the cell as a string, made in place: the row cannot be split again. */
 char *cop_cell_take_text(const CopCell *cell);
 
+/* Returns a copy of that string, and leaves the row as it is. */
+char *cop_cell_dup_text(const CopCell *cell);
+
+/* Whether the cell is `word`, in any letter case. */
+gboolean cop_cell_is(const CopCell *cell, const char *word);
+
 /* Whether the cell is one of `words`, which ends with NULL, in any letter case. */
 gboolean cop_cell_is_one_of(const CopCell *cell, const char *const *words);
 

@@ -18,7 +18,8 @@ static void count_marks(const CopTable *table, const CopRow *row, Marks *marks)
     CopCursor cursor = cop_grid_cursor(&table->grid, row);
     CopCell cell;
     for (gint64 i = 0; cop_cursor_next(&cursor, &cell); i++) {
-        if (i < table->layout->n_roles && table->layout->roles[i] != COP_ROLE_VALUE)
+        if (table->layout->roles && i < table->grid.width &&
+            table->layout->roles[i] != COP_ROLE_VALUE)
             continue;
         gboolean has_comma = memchr(cell.start, ',', cell.length) != NULL;
         if (!has_comma && !memchr(cell.start, '.', cell.length))

@@ -63,8 +63,7 @@ static void warn_of_numeric_header(const CopTable *table)
         FEWEST_TO_JUDGE = 3,
         TOO_MANY_FOR_CHANCE = 8
     };
-    if (table->has_header || table->grid.n_rows < 2 || table->layout->header ||
-        cop_job_is_set(table->job, "header"))
+    if (table->has_header || table->grid.n_rows < 2 || cop_job_is_set(table->job, "header"))
         return;
     const Run first = survey_row(table, 0), second = survey_row(table, 1);
     if (first.count >= FEWEST_TO_JUDGE && first.are_whole && first.rise &&

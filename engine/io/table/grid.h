@@ -49,6 +49,9 @@ static inline CopCursor cop_grid_cursor(const CopGrid *grid, const CopRow *row)
 /* Returns an empty cell past the end of the row. */
 CopCell cop_grid_get_cell(const CopGrid *grid, const CopRow *row, gint64 column);
 
+/* Returns the column that the first row gives this very heading, or -1. */
+gint64 cop_grid_find_heading(const CopGrid *grid, const char *heading);
+
 typedef struct {
     gint64 cells;
     gint64 extent;  /* up to the last cell that is not empty */

@@ -151,8 +151,8 @@ gboolean cop_table_read_first_row(CopTable *table, GError **error)
     if (is_short && !refuse_ambiguous_commas(table, error))
         return FALSE;
 
-    const char *given =
-        table->layout->header ? table->layout->header : cop_job_get(table->job, "header");
+    const char *given = cop_job_is_set(table->job, "header") ? cop_job_get(table->job, "header")
+                                                             : table->layout->header;
     gboolean is_header = given      ? g_str_equal(given, "yes")
                          : is_short ? detect_short_header(table, profile)
                                     : detect_full_header(table);

@@ -32,9 +32,7 @@ static void copy_columns(const CopTable *table, CopPreview *preview)
 
 static char *copy_cell(CopCell cell)
 {
-    g_autofree char *copy = g_strndup(cell.start, cell.length);
-    cell.start = copy;
-    cop_cell_take_text(&cell);
+    g_autofree char *copy = cop_cell_dup_text(&cell);
     return g_utf8_substring(copy, 0, MIN(g_utf8_strlen(copy, -1), LONGEST_CELL));
 }
 

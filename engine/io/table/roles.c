@@ -32,7 +32,7 @@ static CopRole detect_role(const CopTable *table, const CopColumn *column, gbool
 
 static CopRole get_stated_role(const CopLayout *layout, gint64 index, gboolean may_be_names)
 {
-    CopRole role = index < layout->n_roles ? layout->roles[index] : COP_ROLE_VALUE;
+    CopRole role = layout->roles[index];
     return role == COP_ROLE_NAMES && !may_be_names ? COP_ROLE_ANNOTATION : role;
 }
 
@@ -109,14 +109,16 @@ static gboolean apply_flags(CopTable *table, const char *names, GError **error)
 gboolean cop_table_assign_roles(CopTable *table, GError **error)
 {
     const char *names = cop_job_get(table->job, "row-names");
+    const CopLayout *layout = table->layout;
     const gboolean flags_are_good = apply_flags(table, names, error);
     gboolean may_be_names = names == NULL;
     for (gint64 i = 0; i < table->grid.width; i++) {
         CopColumn *column = &table->columns[i];
         if (column->is_given) {
             may_be_names = FALSE;
-        } else if (table->layout->roles) {
-            column->role = get_stated_role(table->layout, i, names == NULL);
+        } else if (layout->roles && !(layout->detects_text && layout->roles[i] == COP_ROLE_VALUE)) {
+            column->role = get_stated_role(layout, i, names == NULL);
+            may_be_names = FALSE;
         } else if (is_blank(table, column)) {
             column->role = COP_ROLE_IGNORED;
         } else {

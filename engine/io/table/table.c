@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "io/format.h"
+#include "io/text-formats/dialects.h"
 
 static void cop_table_clear(CopTable *table)
 {
@@ -54,18 +55,6 @@ static gboolean read_grid(CopGrid *grid, CopSource *source, const CopJob *job, C
     return cop_grid_read(grid, source, context, name ? given : get_delimiters(format), error);
 }
 
-static gboolean refuse_htseq(const CopGrid *grid, const CopJob *job, GError **error)
-{
-    static const char *const tallies[] = {"__alignment_not_unique", "__not_aligned", "__no_feature",
-                                          NULL};
-    CopCell name = cop_grid_get_cell(grid, &grid->rows[grid->n_rows - 1], 0);
-    if (!cop_cell_is_one_of(&name, tallies) || cop_job_is_set(job, "format"))
-        return TRUE;
-    return cop_source_fail(grid->source, error,
-                           "this is an HTSeq table, whose last rows are not genes; remove the rows "
-                           "that start with __, or keep them with --format table");
-}
-
 static double count_bytes(const CopTable *table)
 {
     const CopGrid *grid = &table->grid;
@@ -76,7 +65,8 @@ static double count_bytes(const CopTable *table)
 static gboolean allocate(CopTable *table, GError **error)
 {
     const CopGrid *grid = &table->grid;
-    if (!cop_source_check_memory(grid->source, count_bytes(table), error))
+    if (!cop_source_check_limits(grid->source, grid->n_rows, grid->width, error) ||
+        !cop_source_check_memory(grid->source, count_bytes(table), error))
         return FALSE;
     table->columns = cop_new(CopColumn, grid->width, error);
     table->values = cop_alloc(grid->n_rows, grid->width * sizeof(double), error);
@@ -232,7 +222,11 @@ static gboolean run_stages(CopTable *table, gboolean goes_on, GError **error)
 CopMatrix *cop_grid_to_matrix(CopGrid *grid, const CopLayout *layout, const CopJob *job,
                               JsonObject *summary, GError **error)
 {
-    g_auto(CopTable) table = {.grid = *grid, .layout = layout, .job = job, .notation = {'.'}};
+    g_auto(CopLayout) found = {.format = layout->format, .header = layout->header};
+    if (!layout->roles && !cop_dialect_apply(grid, &found, cop_job_get(job, "format"), error))
+        return NULL;
+    g_auto(CopTable) table = {
+        .grid = *grid, .layout = found.roles ? &found : layout, .job = job, .notation = {'.'}};
     *grid = (CopGrid){0};
     CopPreview *preview = cop_source_get_preview(table.grid.source);
     cop_context_set_span(table.grid.context, 0.4, 1);
@@ -253,7 +247,7 @@ CopMatrix *cop_table_read(CopSource *source, const CopJob *job, CopContext *cont
                           JsonObject *summary, GError **error)
 {
     g_auto(CopGrid) grid = {0};
-    if (!read_grid(&grid, source, job, context, error) || !refuse_htseq(&grid, job, error))
+    if (!read_grid(&grid, source, job, context, error))
         return NULL;
     return cop_grid_to_matrix(&grid, &(CopLayout){0}, job, summary, error);
 }

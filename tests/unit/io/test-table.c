@@ -1,13 +1,5 @@
 /* How tables are read: each case is a text, and the matrix or the message that it gives. */
-#include "reading.h"
-
-typedef struct {
-    const char *name;
-    const char *text;
-    const char *expected; /* a matrix, or part of a message */
-    const char *settings;
-    const char *warning;
-} Case;
+#include "cases.h"
 
 #define PLAIN "a b / x: 1.5 2 / y: 3 -4"
 
@@ -71,6 +63,9 @@ static const Case accepted[] = {
     {"row-names-by-heading", "a,n\n1,07\n", "a / 07: 1", .settings = "row-names=n"},
     {"row-names-none", "id,a\n7,1\n", "id a / 7 1", .settings = "row-names=none"},
     {"annotation-columns-and-ignore", "a,b,c,d\n1,2,3,4\n5,x,inf,8\n", "a / 1 {b=2} / 5 {b=x}", .settings = "annotation-columns=b ignore=c,4"},
+    {"value-columns", "id,class\n7,1\n", "id class / 7 1", .settings = "value-columns=id,class"},
+    {"number-under-numeric-headings", "id,1,2\nx,5,6\n", "2 / x: 6", .settings = "ignore=#2"},
+    {"dos-end-mark", "1,2\r\n3,4\r\n\x1A", .expected = "1 2 / 3 4"},
     {"delimiter", "1:2\n3:4\n", "1 2 / 3 4", .settings = "delimiter=:"},
     {"transpose", "id,a,b\nx,1,2\ny,3,4\n", "x y / a: 1 3 / b: 2 4", .settings = "transpose"},
 };
@@ -101,24 +96,6 @@ static const Case refused[] = {
     {"over-the-budget", "1,2\n3,4\n", "Reading", .settings = "max-memory=64"},
 };
 // clang-format on
-
-static void test_accepts(gconstpointer data)
-{
-    const Case *test = data;
-    g_auto(Reading) reading = read_bytes(test->text, -1, test->settings);
-    assert_gave(&reading, test->expected);
-    if (test->warning)
-        assert_contains(reading.warnings->str, test->warning);
-    else
-        g_assert_cmpstr(reading.warnings->str, ==, "");
-}
-
-static void test_refuses(gconstpointer data)
-{
-    const Case *test = data;
-    g_auto(Reading) reading = read_bytes(test->text, -1, test->settings);
-    assert_refused(&reading, test->expected);
-}
 
 static void test_summary(void)
 {
@@ -156,19 +133,11 @@ static void test_far_stray_word(void)
     assert_refused(&reading, "line 70001, column 2");
 }
 
-static void add_cases(const char *verb, const Case *cases, gsize count, GTestDataFunc test)
-{
-    for (gsize i = 0; i < count; i++) {
-        g_autofree char *path = g_strdup_printf("/table/%s/%s", verb, cases[i].name);
-        g_test_add_data_func(path, &cases[i], test);
-    }
-}
-
 int main(int argc, char **argv)
 {
     io_test_init(&argc, &argv);
-    add_cases("reads", accepted, G_N_ELEMENTS(accepted), test_accepts);
-    add_cases("refuses", refused, G_N_ELEMENTS(refused), test_refuses);
+    add_accepted("table", accepted, G_N_ELEMENTS(accepted));
+    add_refused("table", refused, G_N_ELEMENTS(refused));
     g_test_add_func("/table/summary-says-what-was-decided", test_summary);
     g_test_add_func("/table/reads/utf-16-and-utf-32", test_wide_encodings);
     g_test_add_func("/table/refuses/a-stray-word-far-down", test_far_stray_word);
