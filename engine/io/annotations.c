@@ -4,6 +4,7 @@
 #include "io/format.h"
 #include "io/name-match.h"
 #include "io/table/grid.h"
+#include "io/xlsx/read.h"
 
 enum {
     MOST_NAMES_LISTED = 3,
@@ -216,8 +217,10 @@ static gboolean join(Sheet *sheet, CopNames *names, GError **error)
 static gboolean read_sheet(Sheet *sheet, CopSource *source, CopContext *context, GError **error)
 {
     const CopFormat *format = cop_format_find(source, NULL, error);
+    if (format && format->read == cop_xlsx_read)
+        return cop_xlsx_read_grid(&sheet->grid, source, NULL, context, error);
     if (format && format->read != cop_table_read)
-        return cop_source_fail(source, error, "annotations must be a table, such as TSV or CSV");
+        return cop_source_fail(source, error, "annotations must be a table, such as TSV, CSV or xlsx");
     return format && cop_grid_read(&sheet->grid, source, context, NULL, error);
 }
 

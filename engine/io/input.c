@@ -116,7 +116,7 @@ const CopParam cop_input_params[] = {
     {
         .name = "annotations",
         .title = "Row annotations",
-        .help = "A table that describes the rows, joined by the names in its first column.",
+        .help = "A table that describes the rows, joined to them by name.",
         .type = COP_PARAM_PATH,
         .unset_title = "None",
         .placeholder = "FILE",
@@ -124,7 +124,7 @@ const CopParam cop_input_params[] = {
     {
         .name = "column-annotations",
         .title = "Column annotations",
-        .help = "A table that describes the columns, joined by the names in its first column.",
+        .help = "A table that describes the columns, joined to them by name.",
         .type = COP_PARAM_PATH,
         .unset_title = "None",
         .placeholder = "FILE",
