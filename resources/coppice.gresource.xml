@@ -5,13 +5,17 @@
     <file>shaders/cells.frag</file>
     <file>shaders/cells.vert</file>
     <file>gtk/help-overlay.ui</file>
+    <file>ui/compare-view.ui</file>
     <file>ui/entry-row.ui</file>
     <file>ui/heatmap-page.ui</file>
     <file>ui/heatmap-view.ui</file>
     <file>ui/hover-layer.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/job-bar.ui</file>
+    <file>ui/judge-view.ui</file>
+    <file>ui/linked-view.ui</file>
     <file>ui/notice.ui</file>
+    <file>ui/profiles-view.ui</file>
     <file>ui/result-page.ui</file>
     <file>ui/sample-card.ui</file>
     <file>ui/sidebar.ui</file>

@@ -135,6 +135,21 @@ void cop_chart_get_range(const CopChart *chart, CopChartDirection direction, dou
         *low -= margin;
 }
 
+const CopSeries *cop_chart_find_nearest(const CopChart *chart, double x, gint64 *index)
+{
+    const CopSeries *nearest = NULL;
+    for (guint s = 0; s < chart->series->len; s++) {
+        const CopSeries *series = chart->series->pdata[s];
+        for (gint64 i = 0; i < series->count; i++) {
+            if (!nearest || fabs(series->x[i] - x) < fabs(nearest->x[*index] - x)) {
+                nearest = series;
+                *index = i;
+            }
+        }
+    }
+    return nearest;
+}
+
 GPtrArray *cop_chart_array_new(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)cop_chart_free);

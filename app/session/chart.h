@@ -78,6 +78,10 @@ void cop_chart_add_rule(CopChart *chart, CopChartDirection direction, double val
 void cop_chart_get_range(const CopChart *chart, CopChartDirection direction, double *low,
                          double *high);
 
+/* Returns the series that has the point nearest to `x`, and gives its index; NULL if there is none.
+ * O(points). */
+const CopSeries *cop_chart_find_nearest(const CopChart *chart, double x, gint64 *index);
+
 /* Returns an empty array that owns the charts that are added to it. */
 GPtrArray *cop_chart_array_new(void);
 

@@ -3,12 +3,13 @@
 #include "app/session/describe.h"
 #include "core/judge.h"
 #include "data/matrix.h"
+#include <math.h>
 
 #define FEWEST_CURVE_POINTS 20
 #define MOST_CURVE_POINTS 150
 #define MOST_RERUNS 30 /* without a tree, each k is a run of its own */
 
-static gboolean has_tree(const CopResult *result, CopAxis axis)
+gboolean cop_has_tree(const CopResult *result, CopAxis axis)
 {
     CopTree tree;
     return cop_result_get_tree(result, axis, &tree);
@@ -26,7 +27,7 @@ gint64 cop_count_clusters(const CopResult *result, CopAxis axis)
 
 gboolean cop_is_clustered(const CopResult *result, CopAxis axis)
 {
-    return has_tree(result, axis) || cop_result_get_labels(result, axis);
+    return cop_has_tree(result, axis) || cop_result_get_labels(result, axis);
 }
 
 CopAxis cop_usual_axis(const CopResult *result)
@@ -34,6 +35,14 @@ CopAxis cop_usual_axis(const CopResult *result)
     return cop_is_clustered(result, COP_AXIS_COLUMNS) && !cop_is_clustered(result, COP_AXIS_ROWS)
                ? COP_AXIS_COLUMNS
                : COP_AXIS_ROWS;
+}
+
+char *cop_describe_member(const CopMatrix *matrix, CopAxis axis, gint64 index)
+{
+    const char *name = cop_matrix_get_name(matrix, axis, index);
+    return name ? g_strdup(name)
+                : g_strdup_printf("%s %" G_GINT64_FORMAT, axis == COP_AXIS_ROWS ? "Row" : "Column",
+                                  index + 1);
 }
 
 const char *cop_value_title(const CopResult *result)
@@ -46,6 +55,27 @@ const char *cop_value_title(const CopResult *result)
     if (cop_job_get(job, "center"))
         return "Centred";
     return cop_job_get_flag(job, "log2") ? "log2(x + 1)" : "Value";
+}
+
+CopIndexSet *cop_cluster_members(const CopResult *result, CopAxis axis, gint64 label)
+{
+    const gint64 *labels = cop_result_get_labels(result, axis);
+    CopIndexSet *members =
+        cop_index_set_new(cop_matrix_get_length(cop_result_get_matrix(result), axis));
+    for (gint64 i = 0; labels && i < members->length; i++)
+        cop_index_set_put(members, i, labels[i] == label);
+    return members;
+}
+
+static char *describe_sample(const char *figure, gboolean is_sampled, gint64 count,
+                             const CopResult *result, CopAxis axis)
+{
+    if (!is_sampled)
+        return g_strdup(figure);
+    g_autofree char *some = cop_describe_count(count);
+    g_autofree char *all =
+        cop_describe_count(cop_matrix_get_length(cop_result_get_matrix(result), axis));
+    return g_strdup_printf("%s (sampled: %s of %s)", figure, some, all);
 }
 
 static GPtrArray *array_of(CopChart *chart)
@@ -87,11 +117,10 @@ static CopChart *add_curve(GPtrArray *charts, const char *title, const char *y_t
     return chart;
 }
 
-/* In steps, so that the axis stays still while the cut moves along it. */
-static gint64 count_curve_points(const CopResult *result, CopAxis axis, gint64 k)
+gint64 cop_count_curve_points(const CopResult *result, CopAxis axis, gint64 k)
 {
     gint64 count = FEWEST_CURVE_POINTS;
-    if (!has_tree(result, axis))
+    if (!cop_has_tree(result, axis))
         return CLAMP(k + 5, 10, MOST_RERUNS);
     while (count < k)
         count *= 2;
@@ -103,7 +132,7 @@ GPtrArray *cop_chart_curves(const CopResult *result, CopAxis axis, const CopWatc
 {
     gint64 k = cop_count_clusters(result, axis);
     g_autoptr(CopCurves) curves =
-        cop_judge_curves(result, axis, count_curve_points(result, axis, k), watch, error);
+        cop_judge_curves(result, axis, cop_count_curve_points(result, axis, k), watch, error);
     if (!curves)
         return NULL;
     GPtrArray *charts = cop_chart_array_new();
@@ -114,6 +143,19 @@ GPtrArray *cop_chart_curves(const CopResult *result, CopAxis axis, const CopWatc
     if (curves->is_sampled)
         inertia->note = g_strdup("estimated from a sample");
     return charts;
+}
+
+char *cop_describe_cophenetic(const CopResult *result, CopAxis axis, const CopWatch *watch,
+                              GError **error)
+{
+    CopCophenetic cophenetic;
+    char value[G_ASCII_DTOSTR_BUF_SIZE];
+    if (!cop_judge_cophenetic(result, axis, COP_SAMPLE_AUTOMATIC, &cophenetic, watch, error))
+        return NULL;
+    if (isnan(cophenetic.correlation))
+        return g_strdup("undefined, as all distances or all heights are equal");
+    g_ascii_formatd(value, sizeof value, "%.3f", cophenetic.correlation);
+    return describe_sample(value, cophenetic.is_sampled, cophenetic.count, result, axis);
 }
 
 static GPtrArray *make_heights(const CopResult *result, CopAxis axis, const CopWatch *watch,
@@ -164,17 +206,6 @@ static gboolean has_labels(const CopResult *result, CopAxis axis)
     return cop_result_get_labels(result, axis) != NULL;
 }
 
-static char *describe_silhouettes(const CopSilhouettes *silhouettes, gint64 length)
-{
-    char mean[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(mean, sizeof mean, "%.3f", silhouettes->mean);
-    if (!silhouettes->is_sampled)
-        return g_strdup_printf("mean %s", mean);
-    g_autofree char *count = cop_describe_count(silhouettes->count);
-    g_autofree char *all = cop_describe_count(length);
-    return g_strdup_printf("mean %s, sampled: %s of %s", mean, count, all);
-}
-
 static void add_silhouettes(CopChart *chart, const CopSilhouettes *silhouettes,
                             const gint64 *labels)
 {
@@ -204,8 +235,10 @@ static GPtrArray *make_silhouettes(const CopResult *result, CopAxis axis, const 
     if (!silhouettes)
         return NULL;
     CopChart *chart = cop_chart_new("Silhouettes", "Cluster", "Silhouette width");
-    chart->note = describe_silhouettes(silhouettes,
-                                       cop_matrix_get_length(cop_result_get_matrix(result), axis));
+    char mean[G_ASCII_DTOSTR_BUF_SIZE] = "mean ";
+    g_ascii_formatd(mean + strlen(mean), (int)(sizeof mean - strlen(mean)), "%.3f",
+                    silhouettes->mean);
+    chart->note = describe_sample(mean, silhouettes->is_sampled, silhouettes->count, result, axis);
     add_silhouettes(chart, silhouettes, labels);
     cop_chart_add_rule(chart, COP_CHART_Y, silhouettes->mean, "mean");
     return array_of(chart);
@@ -218,7 +251,7 @@ static GPtrArray *make_profiles(const CopResult *result, CopAxis axis, const Cop
 }
 
 static const CopChartKind kinds[] = {
-    {"heights", "Merge height", has_tree, make_heights},
+    {"heights", "Merge height", cop_has_tree, make_heights},
     {"inertia", "Inertia", cop_is_clustered, make_inertia},
     {"objective", "Objective", has_objective, make_objective},
     {"silhouettes", "Silhouettes", has_labels, make_silhouettes},

@@ -21,11 +21,16 @@ const CopChartKind *cop_chart_kind_find(const char *name);
 /* The greatest label of an axis, or 0 if it has none. O(n). */
 gint64 cop_count_clusters(const CopResult *result, CopAxis axis);
 
+gboolean cop_has_tree(const CopResult *result, CopAxis axis);
+
 /* Whether the axis has a tree or labels. */
 gboolean cop_is_clustered(const CopResult *result, CopAxis axis);
 
 /* The rows, unless only the columns are clustered. */
 CopAxis cop_usual_axis(const CopResult *result);
+
+/* The name of a row or column, or else "Row 12". Free it with g_free(). */
+char *cop_describe_member(const CopMatrix *matrix, CopAxis axis, gint64 index);
 
 /* "Value", "z-score": what the prepared matrix holds. */
 const char *cop_value_title(const CopResult *result);
@@ -34,6 +39,17 @@ const char *cop_value_title(const CopResult *result);
  */
 GPtrArray *cop_chart_curves(const CopResult *result, CopAxis axis, const CopWatch *watch,
                             GError **error);
+
+/* How far the curves run under a cut into `k`. It grows in steps, so that the axis stays still
+ * while the cut moves along it. */
+gint64 cop_count_curve_points(const CopResult *result, CopAxis axis, gint64 k);
+
+/* Returns "0.812", with the size of the sample if there was one. The axis must have a tree. */
+char *cop_describe_cophenetic(const CopResult *result, CopAxis axis, const CopWatch *watch,
+                              GError **error);
+
+/* Returns the rows or columns that have `label`. O(n). */
+CopIndexSet *cop_cluster_members(const CopResult *result, CopAxis axis, gint64 label);
 
 /* Moves the rule of a chart against the number of clusters to `k`; 0 takes it away. */
 void cop_chart_mark_cut(CopChart *chart, gint64 k);

@@ -25,6 +25,7 @@ session_library = static_library('session',
   'session.c',
   'suggest.c',
   'targets.c',
+  'work.c',
   'worker.c',
   c_args: [
     '-DG_LOG_DOMAIN="coppice"',

@@ -46,6 +46,7 @@ engine_sources += files(
   'table/decimal.c',
   'table/delimiter.c',
   'table/doubts.c',
+  'table/fields.c',
   'table/grid.c',
   'table/header.c',
   'table/layout.c',

@@ -52,16 +52,17 @@ static double heading_height(const CopChart *chart)
     return chart->title || chart->note ? HEADING_HEIGHT : 0;
 }
 
-static void draw_heading(const CopChart *chart, CopDisplayList *list, CopPoint corner, double width)
+void cop_draw_heading(CopDisplayList *list, const char *title, const char *note, CopPoint corner,
+                      double width)
 {
     CopPoint anchor = {corner.x, corner.y + 7};
-    double used = chart->title ? cop_text_measure(chart->title, COP_TITLE_FONT) + 8 : 0;
-    if (chart->title)
+    double used = title ? cop_text_measure(title, COP_TITLE_FONT) + 8 : 0;
+    if (title)
         cop_display_list_add_text(
-            list, chart->title, anchor,
+            list, title, anchor,
             (CopTextStyle){.font = COP_TITLE_FONT, .colour = list->theme.text, .max_width = width});
-    if (chart->note && width - used > HEADING_HEIGHT)
-        cop_display_list_add_text(list, chart->note, (CopPoint){anchor.x + used, anchor.y + 0.35},
+    if (note && width - used > HEADING_HEIGHT)
+        cop_display_list_add_text(list, note, (CopPoint){anchor.x + used, anchor.y + 0.35},
                                   (CopTextStyle){.font = COP_AXIS_FONT,
                                                  .colour = list->theme.dim_text,
                                                  .max_width = width - used});
@@ -160,7 +161,7 @@ CopPlotFrame cop_chart_draw(const CopChart *chart, CopDisplayList *list, CopRect
                             const GArray *palette)
 {
     CopPlotFrame frame = describe_frame(chart);
-    draw_heading(chart, list, (CopPoint){room.x, room.y}, room.width);
+    cop_draw_heading(list, chart->title, chart->note, (CopPoint){room.x, room.y}, room.width);
     room = without_top(room, heading_height(chart));
     room = without_top(room, draw_legend(chart, list, room, palette));
     cop_plot_frame_fit(&frame, room);
@@ -220,7 +221,8 @@ GArray *cop_chart_draw_grid(const GPtrArray *charts, CopDisplayList *list, CopRe
         double heading = MIN(heading_height(chart) - 3, height / 2);
         frame.area = (CopRect){corner.x, corner.y + heading, MAX(floor(width - PANEL_GAP), 4),
                                MAX(floor(height - PANEL_GAP - heading), 4)};
-        draw_heading(chart, list, corner, frame.area.width + PANEL_GAP / 2.0);
+        cop_draw_heading(list, chart->title, chart->note, corner,
+                         frame.area.width + PANEL_GAP / 2.0);
         cop_plot_frame_draw(&frame, list, i + columns >= charts->len, column == 0);
         draw_data(chart, &frame, list, palette);
         g_array_append_val(frames, frame);

@@ -19,6 +19,10 @@ GArray *cop_chart_draw_grid(const GPtrArray *charts, CopDisplayList *list, CopRe
 /* The height at which a grid of this width is easy to read. */
 double cop_chart_grid_natural_height(const GPtrArray *charts, double width);
 
+/* Draws a bold title and a quieter note after it, on one line. Either may be NULL. */
+void cop_draw_heading(CopDisplayList *list, const char *title, const char *note, CopPoint corner,
+                      double width);
+
 /* Draws the series alone. */
 void cop_draw_series(const CopSeries *series, const CopPlotFrame *frame, CopDisplayList *list,
                      CopColour colour);

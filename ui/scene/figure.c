@@ -3,8 +3,9 @@
 #include "ui/scene/figures/figures.h"
 
 static const CopFigure *const figures[] = {
-    &cop_heatmap_figure,
-    NULL,
+    &cop_heatmap_figure,     &cop_profiles_figure,   &cop_judge_figure,
+    &cop_silhouettes_figure, &cop_heights_figure,    &cop_inertia_figure,
+    &cop_objective_figure,   &cop_comparison_figure, NULL,
 };
 
 const CopFigure *const *cop_figures(void)

@@ -50,6 +50,13 @@ CopPoint cop_widget_get_origin(GtkWidget *widget)
     return (CopPoint){offset.x + origin.x, offset.y + origin.y};
 }
 
+void cop_log_place(GtkWidget *widget, const char *kind, const char *name, CopRect rect)
+{
+    CopPoint origin = cop_widget_get_origin(widget);
+    g_debug("%s: %s at %.0f %.0f %.0f %.0f", kind, name, origin.x + rect.x, origin.y + rect.y,
+            rect.width, rect.height);
+}
+
 void cop_drawing_invalidate(CopDrawing *self)
 {
     g_clear_object(&self->texture);

@@ -19,3 +19,6 @@ GdkTexture *cop_render_texture(const CopDisplayList *list, gboolean with_base);
 
 /* Where a widget's corner is in the pixels of its window, for debug messages. */
 CopPoint cop_widget_get_origin(GtkWidget *widget);
+
+/* Says where a part of a widget is in its window, for G_MESSAGES_DEBUG=coppice. */
+void cop_log_place(GtkWidget *widget, const char *kind, const char *name, CopRect rect);

@@ -1,11 +1,29 @@
 /* The table of views, in the order of the switcher. */
+#include "ui/gtk/views/compare-view.h"
 #include "ui/gtk/views/heatmap-page.h"
+#include "ui/gtk/views/judge-view.h"
+#include "ui/gtk/views/profiles-view.h"
+#include "ui/scene/figures/options.h"
 
 static const CopViewKind kinds[] = {
     {.name = "heatmap",
      .title = "Heatmap",
      .tooltip = "The values as colours, with their trees",
      .create = cop_heatmap_page_new},
+    {.name = "profiles",
+     .title = "Profiles",
+     .tooltip = "Each cluster’s mean and spread",
+     .create = cop_profiles_view_new},
+    {.name = "judge",
+     .title = "Judge",
+     .tooltip = "How many clusters there are, and how good they are",
+     .applies = cop_result_is_clustered,
+     .create = cop_judge_view_new},
+    {.name = "compare",
+     .title = "Compare",
+     .tooltip = "The clusters against an annotation or another run",
+     .applies = cop_result_is_clustered,
+     .create = cop_compare_view_new},
     {0},
 };
 

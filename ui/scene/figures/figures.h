@@ -4,3 +4,10 @@
 #include "ui/scene/figure.h"
 
 extern const CopFigure cop_heatmap_figure;
+extern const CopFigure cop_profiles_figure;
+extern const CopFigure cop_judge_figure;
+extern const CopFigure cop_silhouettes_figure;
+extern const CopFigure cop_heights_figure;
+extern const CopFigure cop_inertia_figure;
+extern const CopFigure cop_objective_figure;
+extern const CopFigure cop_comparison_figure;

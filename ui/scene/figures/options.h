@@ -1,0 +1,37 @@
+/* The options that several figures share. */
+#pragma once
+
+#include "app/session/index-set.h"
+#include "ui/scene/figure.h"
+
+#define COP_FIGURE_AXIS_PARAM                                                                      \
+    {                                                                                              \
+        "figure-axis", "Axis", "Whether the figure is about the rows or the columns.",             \
+            COP_PARAM_CHOICE, .choices = cop_axis_choices                                          \
+    }
+
+#define COP_FIGURE_HIGHLIGHT_PARAM                                                                 \
+    {                                                                                              \
+        "highlight", "Highlight", "The rows or columns that stand out, as a selection does.",      \
+            COP_PARAM_TEXT, .placeholder = "NAME,…"                                              \
+    }
+
+extern const char *const cop_axis_choices[];
+
+/* The axis that the request names, or else `usual`. */
+CopAxis cop_figure_get_axis(const CopFigureRequest *request, CopAxis usual);
+void cop_figure_set_axis(CopFigureRequest *request, CopAxis axis);
+
+/* Gives a reference to what a view has selected or --highlight names, or NULL for nothing. */
+gboolean cop_figure_dup_highlight(const CopFigureRequest *request, const CopMatrix *matrix,
+                                  CopAxis axis, CopIndexSet **set, GError **error);
+void cop_figure_set_highlight(CopFigureRequest *request, const CopIndexSet *set);
+
+/* Returns one of the request's extras, or NULL. */
+gpointer cop_figure_get_extra(const CopFigureRequest *request, const char *name);
+
+/* Whether either axis has a tree or labels. */
+gboolean cop_result_is_clustered(const CopResult *result);
+
+/* Whether it records an objective step by step, as k-means does. */
+gboolean cop_result_has_objective(const CopResult *result);
