@@ -34,12 +34,13 @@ static gboolean apply_flags(CopJob *job, const CliArguments *arguments, GError *
     return cli_anchor_job_paths(job, ".", error) && cop_job_check(job, error);
 }
 
-static gboolean run_job(const CopJob *job, const CliArguments *arguments, GError **error)
+static gboolean run_job(CopJob *job, const CliArguments *arguments, GError **error)
 {
     GCancellable *cancellable = cli_interrupt_watch();
     g_autoptr(CliOutputs) outputs = cli_outputs_open(arguments, job, error);
     if (!outputs)
         return FALSE;
+    cli_outputs_lend(outputs, job);
 
     g_autoptr(CliProgress) progress =
         cli_progress_new(cli_arguments_get(arguments, &cli_progress_param));

@@ -110,6 +110,14 @@ CliOutputs *cli_outputs_open(const CliArguments *arguments, const CopJob *job, G
     return g_steal_pointer(&outputs);
 }
 
+void cli_outputs_lend(const CliOutputs *outputs, CopJob *job)
+{
+    for (guint i = 0; i < outputs->file_count; i++) {
+        if (outputs->files[i].flag->output)
+            cop_job_set_sink(job, outputs->files[i].flag->output->name, outputs->files[i].file);
+    }
+}
+
 void cli_outputs_free(CliOutputs *outputs)
 {
     for (guint i = 0; i < outputs->file_count; i++)

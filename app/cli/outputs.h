@@ -9,6 +9,9 @@ typedef struct CliOutputs CliOutputs;
  * None may replace the operand or an input of `job`, which is NULL where no job runs. */
 CliOutputs *cli_outputs_open(const CliArguments *arguments, const CopJob *job, GError **error);
 
+/* Lets the job write to them as it runs. */
+void cli_outputs_lend(const CliOutputs *outputs, CopJob *job);
+
 /* Discards whatever was not put in place. */
 void cli_outputs_free(CliOutputs *outputs);
 

@@ -8,6 +8,7 @@ struct CopJob {
     const CopOperation *operation;
     GHashTable *values; /* a parameter's name, which its table owns -> canonical text */
     CopMatrix *matrix;
+    GData *sinks; /* by the output's name */
 };
 
 static CopJob *job_new(const CopOperation *operation)
@@ -44,6 +45,7 @@ void cop_job_free(CopJob *job)
     if (job == NULL)
         return;
     g_hash_table_unref(job->values);
+    g_datalist_clear(&job->sinks);
     cop_job_set_matrix(job, NULL);
     g_free(job);
 }
@@ -153,6 +155,16 @@ void cop_job_set_matrix(CopJob *job, CopMatrix *matrix)
 CopMatrix *cop_job_get_matrix(const CopJob *job)
 {
     return job->matrix;
+}
+
+void cop_job_set_sink(CopJob *job, const char *output, CopStagedFile *file)
+{
+    g_datalist_set_data(&job->sinks, output, file);
+}
+
+CopStagedFile *cop_job_get_sink(const CopJob *job, const char *output)
+{
+    return g_datalist_get_data((GData **)&job->sinks, output);
 }
 
 gboolean cop_job_param_applies(const CopJob *job, const CopParam *param)

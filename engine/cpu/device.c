@@ -1,5 +1,6 @@
 #include "cpu/centres.h"
 #include "cpu/cpu.h"
+#include "cpu/distances.h"
 #include "cpu/index.h"
 #include "cpu/tiles.h"
 #include <omp.h>
@@ -15,7 +16,9 @@
          .assigner_new = cop_cpu_assigner_new,                                                     \
          .sum_harmonic = cop_cpu_sum_harmonic,                                                     \
          .assigner_bytes = cop_cpu_assigner_bytes,                                                 \
-         .harmonic_bytes = cop_cpu_harmonic_bytes},                                                \
+         .harmonic_bytes = cop_cpu_harmonic_bytes,                                                 \
+         .meter_new = cop_cpu_meter_new,                                                           \
+         .meter_bytes = cop_cpu_meter_bytes},                                                      \
             &cop_kernels_##isa                                                                     \
     }
 

@@ -86,6 +86,17 @@ rank_against(const CopTiles *tiles, gint32 point, const double *restrict present
     }
 }
 
+static inline double rank_distance(double xx, double yy, double xy)
+{
+    const double variances = xx * yy, root = sqrt(variances), distance = 1 - xy / root;
+    if (variances <= 0)
+        return NAN;
+    if (G_LIKELY(distance > 1e-4))
+        return distance;
+    /* That cancelled, but xx yy - xy^2 can be had to the last bit. */
+    return (fma(-xy, xy, variances) + fma(xx, yy, -variances)) / (root * (root + xy));
+}
+
 void cop_spearman_measure(const CopTiles *tiles, const gint32 *rows, gint32 first, gint32 count,
                           CopTile out)
 {
@@ -114,9 +125,8 @@ void cop_spearman_measure(const CopTiles *tiles, const gint32 *rows, gint32 firs
 
         for (int i = 0; i < ROWS * LANES; i++) {
             double mean_part = shared[i] * (shared[i] + 1) * (shared[i] + 1);
-            double variances = (xx[i] - mean_part) * (yy[i] - mean_part);
-            double distance = 1 - (xy[i] - mean_part) / sqrt(variances);
-            out[i / LANES][start + i % LANES] = variances > 0 ? MAX(distance, 0) : NAN;
+            out[i / LANES][start + i % LANES] =
+                rank_distance(xx[i] - mean_part, yy[i] - mean_part, xy[i] - mean_part);
         }
     }
 }

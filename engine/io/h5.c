@@ -1,5 +1,6 @@
 #include "io/h5.h"
 
+#include "core/memory.h"
 #include "core/staged-file.h"
 
 enum {
@@ -129,6 +130,24 @@ CopHandle cop_hdf5_write(hid_t group, const char *name, hid_t type, CopHdf5Shape
     if (!transfer(dataset, type, shape, (char *)values, TRUE, cancellable))
         cop_handle_close(&dataset);
     return dataset;
+}
+
+gboolean cop_hdf5_write_texts(hid_t group, const char *name, const CopTextColumn *column,
+                              gint64 length, GCancellable *cancellable, GError **error)
+{
+    gsize width = 1;
+    for (gint64 i = 0; i < length; i++)
+        width = MAX(width, strlen(column->values[i]) + 1);
+    g_autofree char *padded = cop_alloc(length, width, error);
+    if (!padded)
+        return FALSE;
+    for (gint64 i = 0; i < length; i++)
+        g_strlcpy(padded + i * width, column->values[i], width);
+
+    g_auto(CopHandle) type = cop_hdf5_text_type(width);
+    g_auto(CopHandle) dataset =
+        cop_hdf5_write(group, name, type, (CopHdf5Shape){1, length, 1}, padded, cancellable);
+    return cop_hdf5_set_text(dataset, "heading", column->heading);
 }
 
 gboolean cop_hdf5_get_shape(hid_t dataset, CopHdf5Shape *shape)

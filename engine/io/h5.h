@@ -1,6 +1,7 @@
 /* The few things that Coppice asks of HDF5. All of them need a session. */
 #pragma once
 
+#include "data/names.h"
 #include <coppice/matrix.h>
 #include <gio/gio.h>
 #include <hdf5.h>
@@ -42,6 +43,10 @@ typedef struct {
 /* Returns a new data set that holds `values` in chunks with checksums. Text is compressed. */
 CopHandle cop_hdf5_write(hid_t group, const char *name, hid_t type, CopHdf5Shape shape,
                          const void *values, GCancellable *cancellable);
+
+/* Sets `error` only for a failure that is not HDF5's. */
+gboolean cop_hdf5_write_texts(hid_t group, const char *name, const CopTextColumn *column,
+                              gint64 length, GCancellable *cancellable, GError **error);
 
 /* Fails unless the data set is a vector or a matrix whose values the file can hold. */
 gboolean cop_hdf5_get_shape(hid_t dataset, CopHdf5Shape *shape);

@@ -6,7 +6,7 @@ enum {
     ALIGNMENT = 64,
 };
 
-void cop_npy_write(FILE *stream, CopType type, gint64 rows, gint64 columns, const void *values)
+void cop_npy_write_header(FILE *stream, CopType type, gint64 rows, gint64 columns)
 {
     static const char *const codes[] = {
         [COP_TYPE_F64] = "f8", [COP_TYPE_F32] = "f4", [COP_TYPE_I64] = "i8"};
@@ -25,5 +25,10 @@ void cop_npy_write(FILE *stream, CopType type, gint64 rows, gint64 columns, cons
     fputs(COP_NPY_MAGIC, stream);
     fwrite(version_and_length, 1, sizeof version_and_length, stream);
     fputs(header->str, stream);
+}
+
+void cop_npy_write(FILE *stream, CopType type, gint64 rows, gint64 columns, const void *values)
+{
+    cop_npy_write_header(stream, type, rows, columns);
     fwrite(values, cop_type_size(type), rows * MAX(columns, 1), stream);
 }

@@ -1,1 +1,1 @@
-engine_sources += files('hac.c', 'hac-params.c', 'info.c', 'kmeans.c', 'operations.c')
+engine_sources += files('dist.c', 'hac.c', 'hac-params.c', 'info.c', 'kmeans.c', 'operations.c')

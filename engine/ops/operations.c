@@ -2,7 +2,7 @@
 
 const CopOperation *const *cop_operations(void)
 {
-    static const CopOperation *const operations[] = {&cop_info_operation, &cop_hac_operation,
-                                                     &cop_kmeans_operation, NULL};
+    static const CopOperation *const operations[] = {
+        &cop_info_operation, &cop_hac_operation, &cop_kmeans_operation, &cop_dist_operation, NULL};
     return operations;
 }

@@ -5,3 +5,4 @@
 extern const CopOperation cop_info_operation;
 extern const CopOperation cop_hac_operation;
 extern const CopOperation cop_kmeans_operation;
+extern const CopOperation cop_dist_operation;

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "core/context.h"
+#include "data/cloud.h"
 #include "data/shortlist.h"
 #include "data/sites.h"
+#include "data/tally.h"
 #include "data/triangle.h"
 
 /* Asks for a fresh shortlist for each query. Its nearest neighbour is then known, if it has one
@@ -57,6 +59,18 @@ typedef struct {
     double *pulls; /* for each centre: the weighted sum of (point - centre), then the weights' */
 } CopHarmonicSums;
 
+/* A device's structure for storing the distances of a cloud, which must outlive it. Each is within
+ * cop_precision_tolerance() of the truth, and exactly 0 for equal points. Their last bits may
+ * depend on the device and the tiling but not on the threads, so they must not decide anything. */
+typedef struct CopMeter CopMeter;
+struct CopMeter {
+    /* Fills a region, reporting progress, and adds it to `tally`; it may then stop short once it
+     * knows the first undefined pair. With no tally, such pairs get NaN. */
+    gboolean (*fill)(CopMeter *meter, const CopRegion *region, CopTally *tally, GError **error);
+
+    void (*free)(CopMeter *meter);
+};
+
 struct CopDevice {
     const char *name;
     const CopArithmetic *arithmetic;
@@ -80,6 +94,11 @@ struct CopDevice {
                              GError **error);
     double (*assigner_bytes)(double count, double dimensions, double k, int threads);
     double (*harmonic_bytes)(double dimensions, double k, int threads);
+
+    CopMeter *(*meter_new)(const CopCloud *cloud, const CopTiling *tiling, CopContext *context,
+                           GError **error);
+    double (*meter_bytes)(const CopMeasure *measure, double count, const CopTiling *tiling,
+                          int threads);
 };
 
 static inline void cop_index_free(CopIndex *index)
@@ -95,3 +114,11 @@ static inline void cop_assigner_free(CopAssigner *assigner)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopIndex, cop_index_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopAssigner, cop_assigner_free)
+
+static inline void cop_meter_free(CopMeter *meter)
+{
+    if (meter != NULL)
+        meter->free(meter);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopMeter, cop_meter_free)

@@ -6,13 +6,6 @@
 
 #define FILTER_VECTORS (COP_FILTER_LANES / FLOAT_LANES)
 
-/* Stops GCC from copying each sum between registers on every step. */
-#if defined(__AVX2__) && !defined(__clang__) && (VECTOR_BYTES == 32 || defined(__AVX512F__))
-#define KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
-#else
-#define KEEP_IN_REGISTER(vector) ((void)0)
-#endif
-
 typedef gint16 __attribute__((may_alias)) CodeHalf;
 
 static void encode(const double *point, const double *centre, double scale, gint64 dimensions,

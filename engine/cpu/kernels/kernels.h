@@ -2,6 +2,7 @@
  * defines, and chosen at run time. */
 #pragma once
 
+#include "cpu/kernels/stored.h"
 #include "data/sites.h"
 
 /* The filter compares sites by products of 16-bit integers, which are exact and run at twice the
@@ -92,6 +93,8 @@ typedef struct {
 
     /* Raises values, of which there are a multiple of COP_TILE_LANES, to a power. */
     void (*raise)(const double *values, gint64 count, double exponent, double *out);
+
+    CopStoredKernels stored[2]; /* by CopType */
 } CopKernels;
 
 extern const CopKernels cop_kernels_portable, cop_kernels_sse2, cop_kernels_avx2,

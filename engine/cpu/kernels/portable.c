@@ -2,6 +2,8 @@
 #define KERNELS cop_kernels_portable
 #define VECTOR_BYTES 16
 #define FILTER_BLOCK_ROWS 3
+#define PRODUCT_ROWS 4
+#define PRODUCT_VECTORS 2
 
 #include "cpu/kernels/vectors.h"
 #include <math.h>
@@ -19,6 +21,11 @@ ALWAYS_INLINE Ints multiply_pairs(Ints a, Ints b)
 }
 
 ALWAYS_INLINE Floats subtract_product(Floats c, Floats a, Floats b)
+{
+    return c - a * b;
+}
+
+ALWAYS_INLINE Doubles subtract_double_product(Doubles c, Doubles a, Doubles b)
 {
     return c - a * b;
 }
@@ -42,6 +49,11 @@ ALWAYS_INLINE Doubles smaller(Doubles a, Doubles b)
 ALWAYS_INLINE Doubles square_root(Doubles value)
 {
     return (Doubles){sqrt(value[0]), sqrt(value[1])};
+}
+
+ALWAYS_INLINE Floats float_roots(Floats value)
+{
+    return (Floats){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
 }
 
 #include "cpu/kernels/all.h"

@@ -2,6 +2,8 @@
 #define KERNELS cop_kernels_sse2
 #define VECTOR_BYTES 16
 #define FILTER_BLOCK_ROWS 3
+#define PRODUCT_ROWS 4
+#define PRODUCT_VECTORS 2
 
 #include "cpu/kernels/vectors.h"
 #include <immintrin.h>
@@ -12,6 +14,11 @@ ALWAYS_INLINE Ints multiply_pairs(Ints a, Ints b)
 }
 
 ALWAYS_INLINE Floats subtract_product(Floats c, Floats a, Floats b)
+{
+    return c - a * b;
+}
+
+ALWAYS_INLINE Doubles subtract_double_product(Doubles c, Doubles a, Doubles b)
 {
     return c - a * b;
 }
@@ -34,6 +41,11 @@ ALWAYS_INLINE Doubles smaller(Doubles a, Doubles b)
 ALWAYS_INLINE Doubles square_root(Doubles value)
 {
     return _mm_sqrt_pd(value);
+}
+
+ALWAYS_INLINE Floats float_roots(Floats value)
+{
+    return _mm_sqrt_ps(value);
 }
 
 #include "cpu/kernels/all.h"

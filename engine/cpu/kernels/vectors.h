@@ -7,6 +7,13 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
+/* Stops GCC from copying each sum between registers on every step. */
+#if defined(__AVX2__) && !defined(__clang__) && (VECTOR_BYTES == 32 || defined(__AVX512F__))
+#define KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
+#else
+#define KEEP_IN_REGISTER(vector) ((void)0)
+#endif
+
 #define DOUBLE_LANES (VECTOR_BYTES / 8)
 #define FLOAT_LANES (VECTOR_BYTES / 4)
 
@@ -53,8 +60,9 @@ ALWAYS_INLINE Doubles absolute(Doubles value)
 /* Each lane holds two 16-bit integers: multiplies those of `a` and `b` and adds the products. */
 ALWAYS_INLINE Ints multiply_pairs(Ints a, Ints b);
 
-/* c - a b, fused or not. Only the filter, whose bounds allow for either, may use it. */
+/* c - a b, fused or not. Only code whose bounds allow for either may use them. */
 ALWAYS_INLINE Floats subtract_product(Floats c, Floats a, Floats b);
+ALWAYS_INLINE Doubles subtract_double_product(Doubles c, Doubles a, Doubles b);
 
 /* A bit for each lane of a comparison's answer. */
 ALWAYS_INLINE guint lane_bits(Ints mask);
@@ -66,3 +74,4 @@ ALWAYS_INLINE Doubles larger(Doubles a, Doubles b);
 ALWAYS_INLINE Doubles smaller(Doubles a, Doubles b);
 
 ALWAYS_INLINE Doubles square_root(Doubles value);
+ALWAYS_INLINE Floats float_roots(Floats value);

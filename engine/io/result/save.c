@@ -1,5 +1,4 @@
 /* Writing the result file, and the matrix file that has a part of its layout. */
-#include "core/memory.h"
 #include "core/output.h"
 #include "core/result.h"
 #include "data/matrix.h"
@@ -14,24 +13,6 @@ enum {
     OBJECT_OVERHEAD_BYTES = 4096
 };
 
-static gboolean write_texts(hid_t group, const char *name, const CopTextColumn *column,
-                            gint64 length, GCancellable *cancellable, GError **error)
-{
-    gsize width = 1;
-    for (gint64 i = 0; i < length; i++)
-        width = MAX(width, strlen(column->values[i]) + 1);
-    g_autofree char *padded = cop_alloc(length, width, error);
-    if (!padded)
-        return FALSE;
-    for (gint64 i = 0; i < length; i++)
-        g_strlcpy(padded + i * width, column->values[i], width);
-
-    g_auto(CopHandle) type = cop_hdf5_text_type(width);
-    g_auto(CopHandle) dataset =
-        cop_hdf5_write(group, name, type, (CopHdf5Shape){1, length, 1}, padded, cancellable);
-    return cop_hdf5_set_text(dataset, "heading", column->heading);
-}
-
 static CopHandle create_group(hid_t parent, const char *name)
 {
     return H5Gcreate2(parent, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
@@ -45,14 +26,15 @@ static gboolean write_axis(hid_t file, const CopMatrix *matrix, CopAxis axis,
     g_auto(CopHandle) group = create_group(file, COP_RESULT_AXIS_GROUP(axis));
     g_auto(CopHandle) annotations = create_group(group, "annotations");
     if (cop_names_get_names(names) &&
-        !write_texts(group, "names", cop_names_get_names(names), length, cancellable, error))
+        !cop_hdf5_write_texts(group, "names", cop_names_get_names(names), length, cancellable,
+                              error))
         return FALSE;
 
     /* Numbered, because headings may repeat, be empty or hold a slash. */
     for (guint i = 0; i < cop_names_count_annotations(names); i++) {
         g_autofree char *name = g_strdup_printf("%u", i);
-        if (!write_texts(annotations, name, cop_names_get_annotation(names, i), length, cancellable,
-                         error))
+        if (!cop_hdf5_write_texts(annotations, name, cop_names_get_annotation(names, i), length,
+                                  cancellable, error))
             return FALSE;
     }
     return annotations >= 0 && cop_volume_save(group, names, cancellable);

@@ -1,0 +1,16 @@
+/* Any part of a result's distance matrix, computed when it is wanted. */
+#pragma once
+
+#include "core/result.h"
+
+/* Whether the distances between the result's rows mean something: it measured or clustered them. */
+COP_INTERNAL gboolean cop_result_has_distances(const CopResult *result);
+
+/* The metric that the result's job used for its rows: "euclidean", ..., or "precomputed". */
+COP_INTERNAL const char *cop_result_get_metric(const CopResult *result);
+
+/* Writes the distance from rows[0][i] to rows[1][j] at values[i counts[1] + j], or NaN if they have
+ * none. Works on the calling thread alone, in O(counts[0] counts[1] d). */
+COP_INTERNAL gboolean cop_result_measure(const CopResult *result, const gint64 *const rows[2],
+                                         const gint32 counts[2], double *values,
+                                         GCancellable *cancellable, GError **error);
