@@ -20,6 +20,7 @@ struct CliCommand {
 extern const CliCommand cli_run_command, cli_plot_command, cli_backends_command, cli_gui_command;
 extern const CliCommand cli_convert_command, cli_cut_command;
 extern const CliCommand cli_judge_command, cli_compare_command;
+extern const CliCommand cli_bench_command;
 
 /* `name` must be that of an operation. */
 const CopOperation *cli_find_operation(const char *name);

@@ -1,7 +1,9 @@
 cli_sources = files(
   'arguments.c',
+  'bench-report.c',
   'command-backends.c',
   'command-compare.c',
+  'command-bench.c',
   'command-convert.c',
   'command-cut.c',
   'command-gui.c',

@@ -12,4 +12,7 @@ engine_sources += files(
   'kmeans/harmonic.c', 'kmeans/kmeans.c', 'kmeans/lloyd.c', 'kmeans/plus-plus.c', 'kmeans/run.c',
   'kmeans/starts.c',
 )
-engine_sources += files('distances/distances.c', 'distances/plan.c', 'distances/row-cloud.c')
+engine_sources += files(
+  'distances/bench.c', 'distances/distances.c', 'distances/on-demand.c', 'distances/plan.c',
+  'distances/row-cloud.c',
+)

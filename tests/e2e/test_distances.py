@@ -34,7 +34,9 @@ def in_long_double(points):
 def test_every_metric_agrees_with_scipy(coppice, metric, precision):
     points = blobs(310, 37)
     flags = ["--p", 2.5] if metric == "minkowski" else []
-    found, summary = distances(coppice, points, "--metric", metric, "--precision", precision, *flags)
+    found, summary = distances(
+        coppice, points, "--metric", metric, "--precision", precision, *flags
+    )
     if metric == "spearman":
         expected = pdist(rankdata(points, axis=1), "correlation")
     else:

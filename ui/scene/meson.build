@@ -25,6 +25,7 @@ endforeach
 scene_library_dep = dependency('', required: false)
 if has_scene
   scene_library = static_library('scene',
+    'bench-figure.c',
     'cairo-writer.c',
     'chart-series.c',
     'chart.c',

@@ -6,6 +6,7 @@
 #include "parallel/device.h"
 
 #define COP_DISTANCES_MOST_ROWS 1000000000
+#define COP_USUAL_DEPTH 256
 
 typedef struct {
     CopMetric metric;

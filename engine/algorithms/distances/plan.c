@@ -9,7 +9,6 @@
 #define LEAST_GOOD_BLOCK 96
 #define LARGEST_BLOCK 768
 #define BLOCKS_ALONG_A_SIDE 24 /* so that there are tiles for many threads */
-#define USUAL_DEPTH 256
 #define GOOD_BAND_BYTES 0x1p25
 #define LARGEST_BAND_BYTES 0x1p28
 
@@ -30,7 +29,7 @@ CopDistanceMethod cop_distance_method_of(const CopJob *job, gint64 rows, CopCont
     CopTiling tiling = {
         .precision = cop_distance_precision_of(job),
         .block = block_for(rows, BLOCKS_ALONG_A_SIDE, LARGEST_BLOCK),
-        .depth = USUAL_DEPTH,
+        .depth = COP_USUAL_DEPTH,
     };
     g_autoptr(GError) fault = NULL;
     CopBlocks saved = {0};

@@ -1,0 +1,8 @@
+/* What `coppice bench` prints. */
+#pragma once
+
+#include "core/bench.h"
+
+/* `saved` and `plotted` are the files that were written, or NULL. */
+void cli_print_bench(const CopBench *bench, const char *saved, const char *plotted,
+                     gboolean as_json);
