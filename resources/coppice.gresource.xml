@@ -10,15 +10,20 @@
     <file>ui/heatmap-page.ui</file>
     <file>ui/heatmap-view.ui</file>
     <file>ui/hover-layer.ui</file>
+    <file>ui/import-dialog.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/job-bar.ui</file>
     <file>ui/judge-view.ui</file>
     <file>ui/linked-view.ui</file>
     <file>ui/notice.ui</file>
     <file>ui/profiles-view.ui</file>
+    <file>ui/param-editor.ui</file>
+    <file>ui/param-row.ui</file>
+    <file>ui/preview-grid.ui</file>
     <file>ui/result-page.ui</file>
     <file>ui/sample-card.ui</file>
     <file>ui/sidebar.ui</file>
+    <file>ui/step-list.ui</file>
     <file>ui/target-button.ui</file>
     <file>ui/view-stack.ui</file>
     <file>ui/welcome-page.ui</file>
@@ -26,6 +31,8 @@
   </gresource>
   <gresource prefix="/coppice/icons/scalable/apps">
     <file alias="coppice-matrix-symbolic.svg">icons/coppice-matrix-symbolic.svg</file>
+    <file alias="coppice-sidebar-symbolic.svg">icons/coppice-sidebar-symbolic.svg</file>
+    <file alias="coppice-inspector-symbolic.svg">icons/coppice-inspector-symbolic.svg</file>
     <file alias="coppice-tree-symbolic.svg">icons/coppice-tree-symbolic.svg</file>
     <file alias="coppice.svg">icons/coppice.svg</file>
   </gresource>

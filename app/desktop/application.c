@@ -1,5 +1,6 @@
 #include "app/desktop/application.h"
 
+#include "app/desktop/window-state.h"
 #include "app/session/worker.h"
 #include "ui/gtk/graphics.h"
 #include "ui/gtk/resources.h"
@@ -23,6 +24,8 @@ static const struct {
     const char *keys[4];
 } shortcuts[] = {
     {"win.open", {"<Control>o"}},
+    {"win.open-folder", {"<Control><Shift>o"}},
+    {"win.import", {"<Control>i"}},
     {"win.close-data", {"<Control>w"}},
     {"win.export-result", {"<Control>s"}},
     {"win.export-figure", {"<Control>e"}},
@@ -50,10 +53,11 @@ static void close_windows(GtkApplication *application)
 
 static void on_quit(GSimpleAction *action, GVariant *unused, gpointer application)
 {
-    close_windows(application);
+    gtk_window_close(gtk_application_get_active_window(application));
 }
 
-/* Ctrl-C in the terminal closes in good order, so that no file is left half written. */
+/* Ctrl-C in the terminal asks nothing, but closes in good order, so that no file is left half
+ * written. */
 static gboolean on_signal(gpointer application)
 {
     close_windows(application);
@@ -94,6 +98,7 @@ static void cop_application_activate(GApplication *application)
 {
     CopApplication *self = COP_APPLICATION(application);
     CopWindow *window = cop_window_new(GTK_APPLICATION(application));
+    cop_window_state_attach(ADW_APPLICATION_WINDOW(window));
     if (self->sample)
         cop_session_open_sample(cop_window_get_session(window), self->sample);
     else if (self->path)

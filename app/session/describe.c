@@ -14,6 +14,14 @@ char *cop_describe_count(gint64 count)
     return g_string_free(text, FALSE);
 }
 
+char *cop_describe_shape(gint64 rows, gint64 columns)
+{
+    g_autofree char *height = cop_describe_count(rows);
+    g_autofree char *width = cop_describe_count(columns);
+    return g_strdup_printf("%s row%s × %s column%s", height, rows == 1 ? "" : "s", width,
+                           columns == 1 ? "" : "s");
+}
+
 static char *capitalise(char *text)
 {
     text[0] = g_ascii_toupper(text[0]);
@@ -88,12 +96,10 @@ char *cop_describe_outcome(CopEntry *entry)
 {
     const CopResult *result = cop_entry_get_result(entry);
     const CopMatrix *matrix = cop_result_get_matrix(result);
-    g_autofree char *rows = cop_describe_count(cop_matrix_get_rows(matrix));
-    g_autofree char *columns = cop_describe_count(cop_matrix_get_columns(matrix));
+    g_autofree char *shape =
+        cop_describe_shape(cop_matrix_get_rows(matrix), cop_matrix_get_columns(matrix));
     g_autofree char *missing = cop_describe_count(cop_matrix_get_stats(matrix)->missing);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s row%s × %s column%s", rows, g_str_equal(rows, "1") ? "" : "s",
-                    columns, g_str_equal(columns, "1") ? "" : "s");
+    GString *text = g_string_new(shape);
     if (cop_matrix_get_stats(matrix)->missing > 0)
         g_string_append_printf(text, ", %s missing", missing);
 
@@ -105,6 +111,74 @@ char *cop_describe_outcome(CopEntry *entry)
     else
         g_string_append(text, " · in the file’s order, not yet clustered");
     return g_string_free(text, FALSE);
+}
+
+static const char *get_text(JsonObject *summary, const char *key)
+{
+    JsonNode *node = json_object_get_member(summary, key);
+    return node && json_node_get_value_type(node) == G_TYPE_STRING ? json_node_get_string(node)
+                                                                   : NULL;
+}
+
+char *cop_describe_detected(JsonObject *summary)
+{
+    static const struct {
+        const char *key, *usual, *before, *after;
+    } facts[] = {
+        {"sheet", NULL, "sheet “", "”"},       {"dataset", NULL, "data set “", "”"},
+        {"delimiter", NULL, "", "-separated"}, {"decimal", "point", "decimal ", ""},
+        {"encoding", "utf-8", "", ""},
+    };
+    const char *format = get_text(summary, "format");
+    if (!format)
+        return g_strdup("");
+    GString *text = g_string_ascii_up(g_string_new(format));
+    g_string_replace(text, "NIFTI", "NIfTI-", 1);
+    g_string_replace(text, "TABLE", "text", 1);
+    for (gsize i = 0; i < G_N_ELEMENTS(facts); i++) {
+        const char *value = get_text(summary, facts[i].key);
+        if (value && !(facts[i].usual && g_ascii_strcasecmp(value, facts[i].usual) == 0))
+            g_string_append_printf(text, ", %s%s%s", facts[i].before, value, facts[i].after);
+    }
+    if (json_object_has_member(summary, "header"))
+        g_string_append(text, json_object_get_boolean_member(summary, "header")
+                                  ? ", with a header"
+                                  : ", with no header");
+    return g_string_free(text, FALSE);
+}
+
+char *cop_describe_reading(CopEntry *data)
+{
+    CopResult *result = cop_entry_get_result(data);
+    if (cop_entry_get_subset(data))
+        return g_strdup("A subset, already prepared as its whole was");
+    if (!result)
+        return g_strdup(cop_entry_get_state(data) == COP_ENTRY_RUNNING ? "Reading…" : "Not read");
+    if (cop_entry_is_from_result_file(data))
+        return g_strdup(cop_entry_has_source_file(data)
+                            ? "A saved result; runs start from its data file"
+                            : "A saved result; runs start from its prepared values");
+    g_autofree char *detected = cop_describe_detected(cop_result_get_summary(result));
+    return g_strconcat("Read as ", detected, NULL);
+}
+
+char *cop_describe_loss(GPtrArray *work)
+{
+    guint unsaved = 0;
+    for (guint i = 0; i < work->len; i++)
+        unsaved += cop_entry_is_unsaved(work->pdata[i]);
+    guint running = work->len - unsaved;
+    if (work->len == 1)
+        return g_strdup_printf("“%s” has not %s.", cop_entry_get_title(work->pdata[0]),
+                               unsaved ? "been saved" : "finished");
+    GString *text = g_string_new(NULL);
+    if (unsaved > 0)
+        g_string_printf(text, "%u result%s not been saved. ", unsaved,
+                        unsaved == 1 ? " has" : "s have");
+    if (running > 0)
+        g_string_append_printf(text, "%u run%s not finished.", running,
+                               running == 1 ? " has" : "s have");
+    return g_strchomp(g_string_free(text, FALSE));
 }
 
 char *cop_describe_progress(CopEntry *entry)

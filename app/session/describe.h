@@ -2,9 +2,13 @@
 #pragma once
 
 #include "app/session/entry.h"
+#include <json-glib/json-glib.h>
 
 /* "3,051" */
 char *cop_describe_count(gint64 count);
+
+/* "3,051 rows × 1 column" */
+char *cop_describe_shape(gint64 rows, gint64 columns);
 
 /* "Average, correlation", "K-means, k = 3" */
 char *cop_describe_method(const CopJob *job);
@@ -17,6 +21,15 @@ char *cop_describe_progress(CopEntry *entry);
 
 /* "3,051 rows × 38 columns · average, correlation", for an entry that is done. */
 char *cop_describe_outcome(CopEntry *entry);
+
+/* "TSV, tab-separated, with a header", from what a reader put in a summary. */
+char *cop_describe_detected(JsonObject *summary);
+
+/* "Read as TSV, tab-separated, with a header", for a data set in any state. */
+char *cop_describe_reading(CopEntry *data);
+
+/* "“Ward, euclidean” has not been saved.", for what cop_session_list_work() gave. */
+char *cop_describe_loss(GPtrArray *work);
 
 /* Returns an engine's message as a sentence, in which the flags of `job`, which may be NULL, have
  * their titles in a form, and its file has no folder. */

@@ -21,6 +21,14 @@ void cop_job_load_section(CopJob *job, CopSection section, const CopJob *source)
     }
 }
 
+gboolean cop_job_has_same_section(const CopJob *job, const CopJob *other, CopSection section)
+{
+    for (const CopParam *param = cop_job_get_params(job, section); param->name; param++)
+        if (g_strcmp0(cop_job_get(job, param->name), cop_job_get(other, param->name)) != 0)
+            return FALSE;
+    return TRUE;
+}
+
 void cop_job_apply_settings(CopJob *job, const char *const *settings)
 {
     for (; settings[0]; settings += 2) {

@@ -29,5 +29,8 @@ void cop_draft_load(CopDraft *self, CopSection section, const CopJob *source);
 /* The same for a plain job. */
 void cop_job_load_section(CopJob *job, CopSection section, const CopJob *source);
 
+/* Whether two jobs agree in one section, which must have the same parameters in both. */
+gboolean cop_job_has_same_section(const CopJob *job, const CopJob *other, CopSection section);
+
 /* Sets parameters from `settings`: names and values in turn, then NULL. All must be valid. */
 void cop_job_apply_settings(CopJob *job, const char *const *settings);

@@ -1,6 +1,7 @@
 #include "app/session/entry.h"
 
 #include "app/session/worker.h"
+#include "core/fmri.h"
 #include "core/operation.h"
 #include "core/output.h"
 #include "core/result.h"
@@ -16,7 +17,10 @@ struct _CopEntry {
     CopResult *result;
     CopResult *recut; /* the result under `cuts`, once it has been asked for */
     GError *error;
-    gboolean has_source_file; /* the worker sets it; read it only once there is a result */
+    /* The worker sets these; read them only once it has ended. */
+    gboolean is_from_result_file, has_source_file;
+    CopJob *cleaning;
+    char *cleaning_reason;
     gboolean is_saved;
     gint64 cuts[2];
     CopEntry *subset;
@@ -76,8 +80,9 @@ static CopResult *load_result(CopEntry *self, const char *path, GError **error)
 {
     CopResult *result = cop_result_load(path, self->cancellable, error);
     const char *source = result ? cop_job_get(cop_result_get_job(result), "file") : NULL;
+    self->is_from_result_file = TRUE;
     self->has_source_file = source && g_path_is_absolute(source) &&
-                            g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
+                            g_file_test(source, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR) &&
                             !cop_is_result_file(source);
     return result;
 }
@@ -100,7 +105,10 @@ static CopResult *obtain_result(CopEntry *self, GError **error)
         return make_subset(self, error);
     if (cop_entry_is_data(self) && file && cop_is_result_file(file))
         return load_result(self, file, error);
-    return cop_job_run(self->job, queue_event, self, self->cancellable, error);
+    if (self->cleaning)
+        self->cleaning_reason = cop_fmri_propose(self->cleaning);
+    return cop_job_run(self->cleaning ? self->cleaning : self->job, queue_event, self,
+                       self->cancellable, error);
 }
 
 static void run_job(GTask *task, gpointer entry, gpointer unused, GCancellable *cancellable)
@@ -125,6 +133,18 @@ static void on_job_ended(GObject *entry, GAsyncResult *task, gpointer unused)
         set_state(self, COP_ENTRY_CANCELLED);
     else
         set_state(self, COP_ENTRY_FAILED);
+}
+
+void cop_entry_clean_images(CopEntry *self)
+{
+    g_return_if_fail(self->state == COP_ENTRY_WAITING && !self->cleaning);
+    self->cleaning = cop_job_copy(self->job);
+}
+
+const CopJob *cop_entry_get_cleaning(CopEntry *self, const char **reason)
+{
+    *reason = self->state != COP_ENTRY_RUNNING ? self->cleaning_reason : NULL;
+    return *reason ? self->cleaning : NULL;
 }
 
 void cop_entry_start(CopEntry *self)
@@ -209,9 +229,14 @@ CopResult *cop_entry_dup_result(CopEntry *self, GError **error)
     return self->recut ? cop_result_ref(self->recut) : NULL;
 }
 
+static gboolean only_reads(const CopJob *job)
+{
+    return g_str_equal(cop_job_get_operation(job)->name, "info");
+}
+
 gboolean cop_entry_is_data(CopEntry *self)
 {
-    return g_str_equal(cop_job_get_operation(self->job)->name, "info");
+    return only_reads(self->job);
 }
 
 CopEntry *cop_entry_get_subset(CopEntry *self)
@@ -226,7 +251,24 @@ void cop_entry_set_subset(CopEntry *self, CopEntry *subset)
 
 gboolean cop_entry_is_unsaved(CopEntry *self)
 {
-    return self->result && !self->is_saved && !cop_entry_is_data(self);
+    return self->result && !self->is_saved && !only_reads(cop_result_get_job(self->result));
+}
+
+void cop_entry_mark_unsaved(CopEntry *self)
+{
+    self->is_saved = FALSE;
+}
+
+gboolean cop_entry_holds_work(CopEntry *self)
+{
+    if (self->state == COP_ENTRY_WAITING || self->state == COP_ENTRY_RUNNING)
+        return !self->is_saved && !cop_entry_is_stopping(self);
+    return cop_entry_is_unsaved(self);
+}
+
+gboolean cop_entry_is_from_result_file(CopEntry *self)
+{
+    return self->result && self->is_from_result_file;
 }
 
 void cop_entry_mark_saved(CopEntry *self)
@@ -260,6 +302,7 @@ CopEntry *cop_entry_new(const CopJob *job, const char *title)
     CopEntry *self = g_object_new(COP_TYPE_ENTRY, NULL);
     self->job = cop_job_copy(job);
     self->title = g_strdup(title);
+    self->is_saved = only_reads(job);
     return self;
 }
 
@@ -283,6 +326,8 @@ static void cop_entry_finalize(GObject *object)
     CopEntry *self = COP_ENTRY(object);
     g_free(self->title);
     g_free(self->warnings);
+    g_free(self->cleaning_reason);
+    g_clear_pointer(&self->cleaning, cop_job_free);
     g_clear_pointer(&self->job, cop_job_free);
     g_clear_pointer(&self->progress, cop_event_unref);
     g_clear_pointer(&self->result, cop_result_unref);

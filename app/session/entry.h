@@ -31,6 +31,12 @@ gboolean cop_entry_is_data(CopEntry *self);
 CopEntry *cop_entry_get_subset(CopEntry *self);
 void cop_entry_set_subset(CopEntry *self, CopEntry *subset);
 
+/* Before it starts: lets a data set choose the mask and the cleaning that suit an image. */
+void cop_entry_clean_images(CopEntry *self);
+
+/* Once it has ended: the job with what was chosen, and why; NULL if nothing was. */
+const CopJob *cop_entry_get_cleaning(CopEntry *self, const char **reason);
+
 /* Runs a waiting entry on another thread. */
 void cop_entry_start(CopEntry *self);
 
@@ -59,9 +65,17 @@ CopResult *cop_entry_dup_result(CopEntry *self, GError **error);
 /* The same for any thread: `cuts` are what cop_entry_get_cut() gave for each axis. */
 CopResult *cop_result_dup_with_cuts(CopResult *result, const gint64 cuts[2], GError **error);
 
-/* Whether it is a run whose result is in no result file. Whoever writes one marks the entry. */
+/* Whether it has a result that, as it stands, is in no result file. Whoever writes one marks the
+ * entry, and so does whoever changes what the file would hold; a cut does that by itself. */
 gboolean cop_entry_is_unsaved(CopEntry *self);
 void cop_entry_mark_saved(CopEntry *self);
+void cop_entry_mark_unsaved(CopEntry *self);
+
+/* Whether dropping the entry would lose an unsaved result, or a run that is on its way. */
+gboolean cop_entry_holds_work(CopEntry *self);
+
+/* Whether the result came from a result file. */
+gboolean cop_entry_is_from_result_file(CopEntry *self);
 
 /* Whether the result came from a result file whose own data file is still there. */
 gboolean cop_entry_has_source_file(CopEntry *self);

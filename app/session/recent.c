@@ -61,7 +61,7 @@ static void list_paths(GTask *task, gpointer source, gpointer unused, GCancellab
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     for (char **uri = uris; *uri; uri++) {
         g_autofree char *path = g_filename_from_uri(*uri, NULL, NULL);
-        if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
             g_strv_builder_add(paths, path);
     }
     g_task_return_pointer(task, g_strv_builder_end(paths), (GDestroyNotify)g_strfreev);

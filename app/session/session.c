@@ -3,6 +3,7 @@
 #include "app/session/describe.h"
 #include "app/session/recent.h"
 #include "app/session/recut.h"
+#include "app/session/steps.h"
 #include "app/session/suggest.h"
 #include "core/operation.h"
 #include "core/result.h"
@@ -15,6 +16,11 @@ struct _CopSession {
     CopEntry *data;
     const CopSample *sample; /* NULL for the user's own file */
     gboolean has_settings;   /* the run draft has been fitted to this data set */
+    gboolean runs_once_read;
+    CopJob *proposal; /* the settings that suit the data set */
+    char *reason;     /* for them; NULL if they have no steps */
+    CopJob *cleaning; /* the input that was proposed for an image */
+    char *cleaning_reason;
     GListStore *runs;
     CopEntry *selected; /* the data set or one of the runs */
     CopDraft *input_draft, *run_draft;
@@ -29,6 +35,8 @@ enum {
 static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE(CopSession, cop_session, G_TYPE_OBJECT)
+
+static void queue_draft(CopSession *self);
 
 static CopEntry *find_run(CopSession *self, CopEntryState state)
 {
@@ -92,37 +100,111 @@ static void keep_settings(CopEntry *source, const CopJob *job)
 
 /* A result file holds the matrix after preparation. New runs start from its data file if that is
  * still there, and else from that matrix, which must not be prepared twice. */
-static void fit_settings(CopSession *self, const CopResult *result)
+static void propose(CopSession *self, const CopResult *result)
 {
     const CopJob *origin = cop_result_get_job(result);
     gboolean is_clustered = is_for_runs(cop_job_get_operation(origin));
-    g_autoptr(CopJob) job =
-        cop_job_new(is_clustered ? cop_job_get_operation(origin)->name : "hac", NULL);
+    cop_job_free(self->proposal);
+    self->proposal = cop_job_new(is_clustered ? cop_job_get_operation(origin)->name : "hac", NULL);
+    g_clear_pointer(&self->reason, g_free);
     if (self->sample)
-        cop_job_apply_settings(job, self->sample->recipe);
+        cop_job_apply_settings(self->proposal, self->sample->recipe);
     else if (is_clustered)
-        cop_job_load_section(job, COP_SECTION_OPERATION, origin);
-    else
-        cop_suggest_settings(job, cop_result_get_matrix(result));
-    if (cop_entry_has_source_file(self->data)) {
-        if (is_clustered)
-            cop_job_load_section(job, COP_SECTION_PREPARE, origin);
-        cop_draft_load(self->input_draft, COP_SECTION_INPUT, origin);
-    }
-    load_settings(self, job);
+        cop_job_load_section(self->proposal, COP_SECTION_OPERATION, origin);
+    else if (!cop_entry_has_source_file(self->data))
+        self->reason = cop_suggest_settings(self->proposal, result);
+    if (cop_entry_has_source_file(self->data))
+        cop_job_load_section(self->proposal, COP_SECTION_PREPARE, origin);
 }
 
+static gboolean draft_follows_proposal(CopSession *self, CopSection section)
+{
+    const CopJob *draft = cop_draft_get_values(self->run_draft);
+    return self->proposal &&
+           (section != COP_SECTION_OPERATION ||
+            cop_job_get_operation(draft) == cop_job_get_operation(self->proposal)) &&
+           cop_job_has_same_section(draft, self->proposal, section);
+}
+
+static void adopt_cleaning(CopSession *self, CopEntry *data)
+{
+    const char *reason = NULL;
+    const CopJob *cleaning = cop_entry_get_cleaning(data, &reason);
+    if (!cleaning || self->cleaning)
+        return;
+    self->cleaning = cop_job_copy(cleaning);
+    self->cleaning_reason = g_strdup(reason);
+    cop_draft_load(self->input_draft, COP_SECTION_INPUT, cleaning);
+}
+
+/* Returns a copy of the input draft with the cleaning that was proposed. */
+static CopJob *create_cleaned_input(CopSession *self)
+{
+    CopJob *job = cop_job_copy(cop_draft_get_values(self->input_draft));
+    for (const CopParam *param = cop_job_get_params(job, COP_SECTION_INPUT);
+         self->cleaning && param->name; param++)
+        if (cop_step_cleans_images(param))
+            cop_job_set(job, param->name,
+                        cop_job_has_step(self->cleaning, param)
+                            ? cop_job_get(self->cleaning, param->name)
+                            : NULL,
+                        NULL);
+    if (cop_job_is_set(job, "mask"))
+        cop_job_set(job, "auto-mask", NULL, NULL);
+    return job;
+}
+
+/* Reading a file another way gives new settings only if the user has not touched the old. */
 static void on_data_changed(CopSession *self, CopEntry *data)
 {
+    adopt_cleaning(self, data);
     CopResult *result = cop_entry_get_result(data);
-    if (!result || self->has_settings)
+    if (!result)
         return;
+    g_signal_handlers_disconnect_by_func(data, on_data_changed, self);
+    gboolean is_first = !self->has_settings;
+    gboolean is_untouched = draft_follows_proposal(self, COP_SECTION_PREPARE) &&
+                            draft_follows_proposal(self, COP_SECTION_OPERATION) &&
+                            !self->runs_once_read &&
+                            g_list_model_get_n_items(G_LIST_MODEL(self->runs)) == 0;
     self->has_settings = TRUE;
-    fit_settings(self, result);
-    if (self->sample)
-        cop_session_run(self);
-    else
+    propose(self, result);
+    if (is_first || is_untouched)
+        load_settings(self, self->proposal);
+    if (cop_entry_has_source_file(data))
+        cop_draft_load(self->input_draft, COP_SECTION_INPUT, cop_result_get_job(result));
+    if (is_first && !self->sample)
         cop_recent_add(cop_job_get(cop_entry_get_job(data), "file"));
+    if (self->selected != data || !(self->runs_once_read || (is_first && self->sample)))
+        return;
+    queue_draft(self);
+    if (is_first)
+        cop_entry_mark_saved(self->selected); /* a sample's own run is one click away */
+}
+
+const char *cop_session_get_proposal(CopSession *self)
+{
+    if (get_source(self) != self->data)
+        return NULL;
+    return self->cleaning ? self->cleaning_reason : self->reason;
+}
+
+gboolean cop_session_follows_proposal(CopSession *self)
+{
+    g_autoptr(CopJob) input = create_cleaned_input(self);
+    return draft_follows_proposal(self, COP_SECTION_PREPARE) &&
+           (!self->cleaning ||
+            cop_job_has_same_section(input, cop_draft_get_values(self->input_draft),
+                                     COP_SECTION_INPUT));
+}
+
+void cop_session_use_proposal(CopSession *self)
+{
+    if (self->cleaning) {
+        g_autoptr(CopJob) input = create_cleaned_input(self);
+        cop_draft_load(self->input_draft, COP_SECTION_INPUT, input);
+    }
+    cop_draft_load(self->run_draft, COP_SECTION_PREPARE, self->proposal);
 }
 
 static void on_progress(CopSession *self)
@@ -148,9 +230,12 @@ static void start_reading(CopSession *self, const char *title)
     if (previous)
         abandon(self, previous);
     g_autoptr(CopJob) job = cop_draft_dup_job(self->input_draft);
+    self->runs_once_read = FALSE;
     self->selected = self->data = cop_entry_new(job, title);
     g_signal_connect_swapped(self->data, "changed", G_CALLBACK(on_data_changed), self);
     watch(self, self->data);
+    if (!previous && !self->sample)
+        cop_entry_clean_images(self->data);
     cop_entry_start(self->data);
 }
 
@@ -181,6 +266,26 @@ void cop_session_read_again(CopSession *self)
     start_reading(self, self->sample ? self->sample->title : name);
 }
 
+gboolean cop_session_can_read_again(CopSession *self)
+{
+    return self->data &&
+           (!cop_entry_is_from_result_file(self->data) || cop_entry_has_source_file(self->data));
+}
+
+GPtrArray *cop_session_list_work(CopSession *self, CopEntry *removed)
+{
+    GPtrArray *work = g_ptr_array_new_with_free_func(g_object_unref);
+    if (!removed && self->data && cop_entry_holds_work(self->data))
+        g_ptr_array_add(work, g_object_ref(self->data));
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->runs)); i++) {
+        g_autoptr(CopEntry) run = g_list_model_get_item(G_LIST_MODEL(self->runs), i);
+        if ((!removed || run == removed || cop_entry_get_subset(run) == removed) &&
+            cop_entry_holds_work(run))
+            g_ptr_array_add(work, g_object_ref(run));
+    }
+    return work;
+}
+
 static void abandon_all(CopSession *self)
 {
     for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->runs)); i++) {
@@ -190,6 +295,10 @@ static void abandon_all(CopSession *self)
     if (self->data)
         abandon(self, self->data);
     g_clear_object(&self->data);
+    g_clear_pointer(&self->proposal, cop_job_free);
+    g_clear_pointer(&self->cleaning, cop_job_free);
+    g_clear_pointer(&self->cleaning_reason, g_free);
+    g_clear_pointer(&self->reason, g_free);
     self->selected = NULL;
 }
 
@@ -247,6 +356,13 @@ static void queue_run(CopSession *self, const CopJob *job, const char *title)
     advance_queue(self);
 }
 
+static void queue_draft(CopSession *self)
+{
+    g_autoptr(CopJob) job = create_run_job(self);
+    g_autofree char *title = choose_title(self, job);
+    queue_run(self, job, title);
+}
+
 static void on_subset_changed(CopSession *self, CopEntry *subset)
 {
     if (!cop_entry_get_result(subset))
@@ -254,26 +370,6 @@ static void on_subset_changed(CopSession *self, CopEntry *subset)
     g_signal_handlers_disconnect_by_func(subset, on_subset_changed, self);
     if (self->selected == subset)
         cop_session_run(self);
-}
-
-/* The subset is prepared already, and the cuts of the whole may not suit it. */
-static CopJob *create_subset_settings(const CopJob *origin, CopPick rows, CopPick columns)
-{
-    gboolean is_run = is_for_runs(cop_job_get_operation(origin));
-    CopJob *job = cop_job_new(is_run ? cop_job_get_operation(origin)->name : "hac", NULL);
-    cop_job_load_section(job, COP_SECTION_OPERATION, origin);
-    gboolean is_on_columns = g_strcmp0(cop_job_get(job, "axis"), "columns") == 0;
-    if (is_on_columns ? columns.indices : rows.indices) {
-        cop_job_set(job, "height", NULL, NULL);
-        if (cop_job_get_int(job, "k") > (is_on_columns ? columns.count : rows.count))
-            cop_job_set(job, "k", "2", NULL);
-    }
-    if (columns.indices) {
-        cop_job_set(job, "column-height", NULL, NULL);
-        if (cop_job_get_int(job, "column-k") > columns.count)
-            cop_job_set(job, "column-k", "2", NULL);
-    }
-    return job;
 }
 
 void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *rows, gint64 n_rows,
@@ -285,7 +381,7 @@ void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *
     g_autoptr(CopEntry) subset =
         cop_entry_new_subset(cop_result_get_matrix(result), row_pick, column_pick, title);
     g_autoptr(CopJob) settings =
-        create_subset_settings(cop_result_get_job(result), row_pick, column_pick);
+        cop_suggest_for_subset(cop_result_get_job(result), row_pick, column_pick);
     keep_settings(subset, settings);
     g_signal_connect_swapped(subset, "changed", G_CALLBACK(on_subset_changed), self);
     watch(self, subset);
@@ -294,9 +390,22 @@ void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *
     advance_queue(self);
 }
 
+static gboolean must_read_again(CopSession *self)
+{
+    g_autoptr(CopJob) input = cop_draft_dup_job(self->input_draft);
+    return get_source(self) == self->data && cop_session_can_read_again(self) &&
+           !cop_job_has_same_section(input, cop_result_get_job(cop_entry_get_result(self->data)),
+                                     COP_SECTION_INPUT);
+}
+
 void cop_session_run(CopSession *self)
 {
     g_return_if_fail(cop_session_get_matrix(self));
+    if (must_read_again(self)) {
+        cop_session_read_again(self);
+        self->runs_once_read = TRUE;
+        return;
+    }
     g_autoptr(CopJob) job = create_run_job(self);
     gint64 cuts[2];
     if (cop_recut_plan(self->selected, job, cuts)) {
@@ -305,8 +414,7 @@ void cop_session_run(CopSession *self)
                 cop_entry_set_cut(self->selected, axis, cuts[axis]);
         return;
     }
-    g_autofree char *title = choose_title(self, job);
-    queue_run(self, job, title);
+    queue_draft(self);
 }
 
 gboolean cop_session_estimate(CopSession *self, guint64 *bytes, GError **error)

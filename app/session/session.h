@@ -26,6 +26,19 @@ void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *
 /* Reads the data set again with the input draft's parameters. Results stay. */
 void cop_session_read_again(CopSession *self);
 
+/* FALSE with nothing open, and for a result file whose data file is gone. */
+gboolean cop_session_can_read_again(CopSession *self);
+
+/* What the data looks like and why the proposed steps suit it, or NULL if none are proposed. A data
+ * set starts with them; `use` brings them back after the user has changed the steps. */
+const char *cop_session_get_proposal(CopSession *self);
+gboolean cop_session_follows_proposal(CopSession *self);
+void cop_session_use_proposal(CopSession *self);
+
+/* Returns the entries that hold work which would be lost: all, or if `removed` is not NULL those
+ * that cop_session_remove() would drop with it. The array references them. */
+GPtrArray *cop_session_list_work(CopSession *self, CopEntry *removed);
+
 /* Cancels every job and forgets every entry. */
 void cop_session_close(CopSession *self);
 
@@ -36,7 +49,8 @@ const CopOperation **cop_session_list_operations(void);
 void cop_session_set_operation(CopSession *self, const char *name);
 
 /* Queues the run draft's job and selects it; or, if only the cuts have changed, cuts
- * the selected entry again. The data set must have been read. */
+ * the selected entry again. The data set must have been read; if the input draft has changed since,
+ * it is read again first. */
 void cop_session_run(CopSession *self);
 
 /* Gives the peak bytes that the run draft's job needs, or says why it cannot run. */

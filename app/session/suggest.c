@@ -1,64 +1,231 @@
 #include "app/session/suggest.h"
 
 #include "app/session/draft.h"
-#include "data/matrix.h"
+#include "core/operation.h"
+#include "core/result.h"
+#include "data/volume.h"
 #include <math.h>
 
-#define SAMPLED_ROWS 256
-#define SAMPLED_COLUMNS 256
-#define MIN_PROFILE_LENGTH 6
-#define MAX_CLUSTERED_COLUMNS 5000
-#define MIN_LARGEST_COUNT 1000
-#define MIXED_UNITS_RATIO 20
+#define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Features in different units have very different ranges. Constant ones tell nothing. */
-static gboolean has_mixed_units(const CopMatrix *matrix)
-{
-    gint64 rows = cop_matrix_get_rows(matrix), sampled = MIN(rows, SAMPLED_ROWS);
-    double narrowest = INFINITY, widest = 0;
-    for (gint64 column = 0; column < MIN(cop_matrix_get_columns(matrix), SAMPLED_COLUMNS);
-         column++) {
-        double low = INFINITY, high = -INFINITY;
-        for (gint64 i = 0; i < sampled; i++) {
-            double value = cop_matrix_get(matrix, i * rows / sampled, column);
-            low = fmin(low, value);
-            high = fmax(high, value);
-        }
-        if (high > low) {
-            narrowest = fmin(narrowest, high - low);
-            widest = fmax(widest, high - low);
-        }
-    }
-    return widest > MIXED_UNITS_RATIO * narrowest;
-}
+enum {
+    SAMPLED_ROWS = 512,
+    SAMPLED_COLUMNS = 256,
+    MIN_PROFILE_LENGTH = 6,
+    MAX_CLUSTERED_COLUMNS = 5000,
+    MAX_UNFILTERED_GENES = 5000,
+    MIN_LARGEST_COUNT = 1000,
+    MIXED_UNITS_RATIO = 20,
+    PARCELS = 100,
+};
 
-static gboolean looks_like_counts(const CopMatrix *matrix)
-{
-    const CopMatrixStats *stats = cop_matrix_get_stats(matrix);
-    return stats->minimum >= 0 && stats->maximum >= MIN_LARGEST_COUNT;
-}
+/* What a sample of the matrix shows. */
+typedef struct {
+    const CopMatrix *matrix;
+    const CopMatrixStats *stats;
+    gboolean is_whole;       /* every value is a whole number */
+    double zeros, negatives; /* shares of the values */
+    double rows_without_zeros;
+    double range_ratio; /* of the widest column to the narrowest that varies */
+    double log_spread;  /* between the columns' means of log2(|x| + 1) */
+} Traits;
 
-/* Named genes by named samples. Raw counts span many magnitudes, in whichever column. */
-static gboolean looks_like_expression(const CopMatrix *matrix)
+static double sample(const CopMatrix *matrix, gint64 i, gint64 j)
 {
     gint64 rows = cop_matrix_get_rows(matrix), columns = cop_matrix_get_columns(matrix);
-    return cop_matrix_get_name(matrix, COP_AXIS_ROWS, 0) &&
-           cop_matrix_get_name(matrix, COP_AXIS_COLUMNS, 0) && columns >= MIN_PROFILE_LENGTH &&
-           rows >= columns && !has_mixed_units(matrix);
+    return cop_matrix_get(matrix, i * rows / MIN(rows, SAMPLED_ROWS),
+                          j * columns / MIN(columns, SAMPLED_COLUMNS));
 }
 
-void cop_suggest_settings(CopJob *job, const CopMatrix *matrix)
+static void measure_columns(Traits *traits, gint64 rows, gint64 columns)
 {
+    double narrowest = INFINITY, widest = 0, least_log = INFINITY, most_log = 0;
+    for (gint64 j = 0; j < columns; j++) {
+        double low = INFINITY, high = -INFINITY, logs = 0;
+        for (gint64 i = 0; i < rows; i++) {
+            double value = sample(traits->matrix, i, j);
+            low = fmin(low, value);
+            high = fmax(high, value);
+            logs += isnan(value) ? 0 : log2(fabs(value) + 1) / (double)rows;
+        }
+        narrowest = high > low ? fmin(narrowest, high - low) : narrowest;
+        widest = fmax(widest, high - low);
+        least_log = fmin(least_log, logs);
+        most_log = fmax(most_log, logs);
+    }
+    traits->range_ratio = widest / narrowest;
+    traits->log_spread = most_log - least_log;
+}
+
+static Traits measure(const CopMatrix *matrix)
+{
+    Traits traits = {.matrix = matrix, .stats = cop_matrix_get_stats(matrix), .is_whole = TRUE};
+    gint64 rows = MIN(cop_matrix_get_rows(matrix), SAMPLED_ROWS);
+    gint64 columns = MIN(cop_matrix_get_columns(matrix), SAMPLED_COLUMNS);
+    for (gint64 i = 0; i < rows; i++) {
+        gboolean is_positive = TRUE;
+        for (gint64 j = 0; j < columns; j++) {
+            double value = sample(matrix, i, j);
+            traits.is_whole &= isnan(value) || value == floor(value);
+            traits.zeros += (value == 0) / (double)(rows * columns);
+            traits.negatives += (value < 0) / (double)(rows * columns);
+            is_positive &= value > 0;
+        }
+        traits.rows_without_zeros += is_positive / (double)rows;
+    }
+    measure_columns(&traits, rows, columns);
+    return traits;
+}
+
+static gboolean has_mixed_units(const Traits *traits)
+{
+    return traits->range_ratio > MIXED_UNITS_RATIO;
+}
+
+static gboolean has_named_profiles(const Traits *traits, gint64 shortest)
+{
+    const CopMatrix *matrix = traits->matrix;
+    return cop_matrix_get_name(matrix, COP_AXIS_ROWS, 0) &&
+           cop_matrix_get_name(matrix, COP_AXIS_COLUMNS, 0) &&
+           cop_matrix_get_columns(matrix) >= shortest;
+}
+
+static gboolean is_expression(const Traits *traits)
+{
+    return has_named_profiles(traits, MIN_PROFILE_LENGTH) && !has_mixed_units(traits) &&
+           cop_matrix_get_rows(traits->matrix) >= cop_matrix_get_columns(traits->matrix);
+}
+
+/* A few genes decide the range of a column of counts, so columns are compared by logarithms. */
+static gboolean could_be_counts(const Traits *traits)
+{
+    return has_named_profiles(traits, 3) && traits->is_whole && traits->stats->minimum >= 0 &&
+           traits->log_spread < 5;
+}
+
+static gboolean is_deep_counts(const Traits *traits)
+{
+    return could_be_counts(traits) && traits->stats->maximum >= MIN_LARGEST_COUNT &&
+           traits->rows_without_zeros >= 0.05;
+}
+
+static gboolean is_sparse_counts(const Traits *traits)
+{
+    return could_be_counts(traits) && traits->zeros > 0.5 && traits->stats->maximum >= 20;
+}
+
+static gboolean is_intensities(const Traits *traits)
+{
+    return is_expression(traits) && traits->stats->minimum >= 0 &&
+           traits->stats->maximum >= MIN_LARGEST_COUNT;
+}
+
+static gboolean is_log_ratios(const Traits *traits)
+{
+    return is_expression(traits) && traits->negatives > 0.2;
+}
+
+/* The first that matches wins. */
+static const struct {
+    gboolean (*matches)(const Traits *traits);
+    const char *const *steps;
+    gboolean is_genes;
+    const char *reason;
+} kinds[] = {
+    {is_deep_counts,
+     SETTINGS("min-count", "10", "median-of-ratios", "true", "log2", "true", "drop-constant",
+              "true", "scale", "rows"),
+     TRUE,
+     "These look like read counts. The steps even out the samples’ depths, and compare genes by "
+     "pattern rather than abundance."},
+    {is_sparse_counts,
+     SETTINGS("min-count", "10", "cpm", "true", "log2", "true", "drop-constant", "true", "scale",
+              "rows"),
+     TRUE,
+     "These look like sparse counts, as from single cells. The steps even out the columns’ "
+     "totals, and compare genes by pattern rather than abundance."},
+    {is_intensities, SETTINGS("log2", "true", "scale", "rows"), TRUE,
+     "These look like expression levels on a linear scale. Logarithms and z-scores keep the "
+     "brightest genes from deciding everything."},
+    {is_log_ratios, SETTINGS("center", "rows"), TRUE,
+     "These look like log ratios, with values on both sides of zero. Centring each row removes "
+     "its offset from the reference."},
+    {is_expression, SETTINGS("scale", "rows"), TRUE,
+     "These look like expression levels on a log scale. Z-scores compare the rows by pattern "
+     "rather than level."},
+    {has_mixed_units, SETTINGS("scale", "columns"), FALSE,
+     "The columns seem to be in different units. Z-scores keep the widest from deciding every "
+     "distance."},
+};
+
+static void suggest_for_genes(CopJob *job, const Traits *traits, GString *reason)
+{
+    if (cop_matrix_get_columns(traits->matrix) >= MIN_PROFILE_LENGTH)
+        cop_job_apply_settings(job, SETTINGS("linkage", "average", "metric", "correlation"));
+    if (cop_matrix_get_rows(traits->matrix) > MAX_UNFILTERED_GENES) {
+        cop_job_apply_settings(job, SETTINGS("top-variance", "2000"));
+        g_string_append(reason, " Rows that barely vary are left out.");
+    }
+    /* Two rows that each lack under half of their values always have some in common. */
+    if (traits->stats->missing > 0) {
+        cop_job_apply_settings(job, SETTINGS("max-missing", "0.3"));
+        g_string_append(reason, " Rows with many gaps are dropped.");
+    }
+}
+
+/* No parcel spans two islands of a mask, so there must be one for each. */
+static void suggest_for_image(CopJob *job, const CopResult *data)
+{
+    gint64 islands =
+        json_object_get_int_member_with_default(cop_result_get_summary(data), "islands", 1);
+    gint64 voxels = cop_matrix_get_rows(cop_result_get_matrix(data));
+    g_autofree char *k =
+        g_strdup_printf("%" G_GINT64_FORMAT, MAX(islands, MIN(PARCELS, voxels / 10)));
+    cop_job_set(job, "neighbors", "6", NULL);
+    cop_job_set(job, "k", k, NULL);
+}
+
+char *cop_suggest_settings(CopJob *job, const CopResult *data)
+{
+    const CopMatrix *matrix = cop_result_get_matrix(data);
+    if (cop_names_get_volume(cop_matrix_get_names(matrix, COP_AXIS_ROWS))) {
+        suggest_for_image(job, data);
+        return NULL;
+    }
     gint64 columns = cop_matrix_get_columns(matrix);
     if (columns > 2 && columns <= MAX_CLUSTERED_COLUMNS)
-        cop_job_apply_settings(job, (const char *[]){"axis", "both", NULL});
+        cop_job_apply_settings(job, SETTINGS("axis", "both"));
 
-    if (looks_like_expression(matrix)) {
-        cop_job_apply_settings(job, (const char *[]){"scale", "rows", "linkage", "average",
-                                                     "metric", "correlation", NULL});
-        if (looks_like_counts(matrix))
-            cop_job_apply_settings(job, (const char *[]){"log2", "true", NULL});
-    } else if (has_mixed_units(matrix)) {
-        cop_job_apply_settings(job, (const char *[]){"scale", "columns", NULL});
+    const Traits traits = measure(matrix);
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (!kinds[i].matches(&traits))
+            continue;
+        cop_job_apply_settings(job, kinds[i].steps);
+        GString *reason = g_string_new(kinds[i].reason);
+        if (kinds[i].is_genes)
+            suggest_for_genes(job, &traits, reason);
+        return g_string_free(reason, FALSE);
     }
+    return NULL;
+}
+
+/* The whole's cut may be too fine for the part. */
+static void fit_cut(CopJob *job, const char *count, const char *height, CopPick pick)
+{
+    if (!pick.indices)
+        return;
+    cop_job_set(job, height, NULL, NULL);
+    if (cop_job_get_int(job, count) > pick.count)
+        cop_job_set(job, count, "2", NULL);
+}
+
+CopJob *cop_suggest_for_subset(const CopJob *origin, CopPick rows, CopPick columns)
+{
+    const char *operation = cop_job_get_operation(origin)->name;
+    CopJob *job = cop_job_new(g_str_equal(operation, "info") ? "hac" : operation, NULL);
+    cop_job_load_section(job, COP_SECTION_OPERATION, origin);
+    fit_cut(job, "k", "height",
+            g_strcmp0(cop_job_get(job, "axis"), "columns") == 0 ? columns : rows);
+    fit_cut(job, "column-k", "column-height", columns);
+    return job;
 }

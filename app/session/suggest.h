@@ -1,7 +1,12 @@
 /* First settings for a data set, from the kind of data that it appears to be. */
 #pragma once
 
+#include "data/subset.h"
 #include <coppice/job.h>
 
-/* Sets the preparation and the parameters of a "hac" job. It reads a bounded sample. */
-void cop_suggest_settings(CopJob *job, const CopMatrix *matrix);
+/* Sets the preparation and the parameters of a "hac" job. Returns what the data looks like and why
+ * the steps suit it, or NULL if it proposes none. It reads a bounded sample. */
+char *cop_suggest_settings(CopJob *job, const CopResult *data);
+
+/* Returns the settings for part of the matrix that `origin` gave, which is prepared already. */
+CopJob *cop_suggest_for_subset(const CopJob *origin, CopPick rows, CopPick columns);

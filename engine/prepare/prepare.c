@@ -43,7 +43,7 @@ const CopParam cop_prepare_params[] = {
     },
     {
         .name = "max-missing",
-        .title = "Drop rows missing over",
+        .title = "Drop rows missing a share over",
         .help = "Drop the rows that lack more than this share of their values, from 0 to 1.",
         .type = COP_PARAM_REAL,
         .unset_title = "Any",

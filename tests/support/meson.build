@@ -22,3 +22,11 @@ support_dep = declare_dependency(
   include_directories: root_include,
   dependencies: [engine_test_dep, dependency('threads')],
 )
+
+# The window's tests build their own copy; this one is for the compiler's and the linter's checks.
+probe_deps = [dependency('gtk4-x11', required: false, include_type: 'system'), json_dep,
+  dependency('x11', required: false, include_type: 'system')]
+if gtk_dep.found() and probe_deps[0].found() and probe_deps[2].found()
+  shared_module('window-probe', 'window-probe.c', c_args: '-DGDK_DISABLE_DEPRECATION_WARNINGS',
+    dependencies: probe_deps)
+endif

@@ -48,6 +48,8 @@ GtkWidget *cop_entry_row_new(CopEntry *entry, gboolean is_data)
     CopEntryRow *self = g_object_new(COP_TYPE_ENTRY_ROW, NULL);
     self->entry = g_object_ref(entry);
     self->is_data = is_data;
+    if (!is_data && cop_entry_get_subset(entry))
+        gtk_widget_add_css_class(GTK_WIDGET(self), "of-subset");
     gtk_label_set_text(self->title, cop_entry_get_title(entry));
     g_signal_connect_object(entry, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);

@@ -12,7 +12,8 @@ typedef struct {
 static void free_request(gpointer data, GClosure *closure)
 {
     Request *request = data;
-    request->free_data(request->data);
+    if (request->free_data)
+        request->free_data(request->data);
     g_free(request);
 }
 
@@ -55,22 +56,35 @@ static void suggest_name(GtkFileChooser *chooser, const CopFileQuestion *questio
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
-void cop_choose_file(GtkWidget *parent, const CopFileQuestion *question, CopPathFunc on_chosen,
-                     gpointer data, GDestroyNotify free_data)
+static void ask(GtkWidget *parent, const CopFileQuestion *question, GtkFileChooserAction action,
+                Request request)
 {
     GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(parent));
-    GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
-        question->title, window,
-        question->stem ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    GtkFileChooserNative *dialog =
+        gtk_file_chooser_native_new(question->title, window, action, NULL, NULL);
     set_first_folder(GTK_FILE_CHOOSER(dialog), window);
     if (question->stem)
         suggest_name(GTK_FILE_CHOOSER(dialog), question);
 
-    Request *request = g_new(Request, 1);
-    *request = (Request){on_chosen, data, free_data};
-    g_signal_connect_data(dialog, "response", G_CALLBACK(on_response), request, free_request, 0);
+    g_signal_connect_data(dialog, "response", G_CALLBACK(on_response),
+                          g_memdup2(&request, sizeof request), free_request, 0);
     /* GTK does not own a native dialog, so the window does. */
     g_object_set_data_full(G_OBJECT(window), DIALOG_KEY, dialog, g_object_unref);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
+}
+
+void cop_choose_file(GtkWidget *parent, const CopFileQuestion *question, CopPathFunc on_chosen,
+                     gpointer data, GDestroyNotify free_data)
+{
+    ask(parent, question,
+        question->stem ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
+        (Request){on_chosen, data, free_data});
+}
+
+void cop_choose_folder(GtkWidget *parent, const char *title, CopPathFunc on_chosen, gpointer data,
+                       GDestroyNotify free_data)
+{
+    ask(parent, &(CopFileQuestion){.title = title}, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+        (Request){on_chosen, data, free_data});
 }

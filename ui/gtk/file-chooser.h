@@ -11,6 +11,11 @@ typedef struct {
 
 typedef void (*CopPathFunc)(const char *path, gpointer data);
 
-/* Calls `on_chosen` unless the user cancels or the window closes, and then `free_data`. */
+/* Calls `on_chosen` unless the user cancels or the window closes, and then `free_data` if it is
+ * not NULL. */
 void cop_choose_file(GtkWidget *parent, const CopFileQuestion *question, CopPathFunc on_chosen,
                      gpointer data, GDestroyNotify free_data);
+
+/* The same for a folder that exists. */
+void cop_choose_folder(GtkWidget *parent, const char *title, CopPathFunc on_chosen, gpointer data,
+                       GDestroyNotify free_data);

@@ -3,46 +3,41 @@
 #include "app/session/describe.h"
 #include "core/memory.h"
 #include "core/operation.h"
+#include "core/result.h"
 #include "ui/gtk/actions.h"
 #include "ui/gtk/param-form.h"
 #include "ui/gtk/resources.h"
+#include "ui/gtk/step-list.h"
 
 struct _CopInspector {
     AdwBin parent_instance;
     GtkStack *pages;
-    GtkWidget *run_page, *input_page;
-    GtkBox *run_forms, *input_forms;
+    GtkStackPage *prepare_page;
+    GtkLabel *reading, *note;
+    CopStepList *steps;
     GtkDropDown *operation_chooser;
+    GtkBox *forms;
+    GtkWidget *run_button;
     const CopOperation **operations;
-    GtkLabel *run_note, *input_note;
-    GtkWidget *run_button, *read_button;
     CopSession *session;
     GActionMap *actions;
-    CopEntryState data_state; /* as it was last seen */
+    gboolean has_chosen_page; /* for this data set */
 };
 
 G_DEFINE_FINAL_TYPE(CopInspector, cop_inspector, ADW_TYPE_BIN)
 
-static const char *find_problem(GtkBox *forms)
+static const char *find_problem(CopInspector *self)
 {
-    const char *problem = NULL;
-    for (GtkWidget *form = gtk_widget_get_first_child(GTK_WIDGET(forms)); form && !problem;
+    const char *problem = cop_step_list_get_problem(self->steps);
+    for (GtkWidget *form = gtk_widget_get_first_child(GTK_WIDGET(self->forms)); form && !problem;
          form = gtk_widget_get_next_sibling(form))
         problem = cop_param_form_get_problem(COP_PARAM_FORM(form));
     return problem;
 }
 
-static void show_note(GtkLabel *label, const char *text, gboolean is_problem)
+static void update(CopInspector *self)
 {
-    gtk_label_set_text(label, text ? text : "");
-    gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
-    gtk_widget_set_css_classes(
-        GTK_WIDGET(label), (const char *[]){"caption", is_problem ? "error" : "dim-label", NULL});
-}
-
-static void update_run_page(CopInspector *self)
-{
-    g_autofree char *note = g_strdup(find_problem(self->run_forms));
+    g_autofree char *note = g_strdup(find_problem(self));
     g_autoptr(GError) error = NULL;
     guint64 bytes = 0;
     gboolean can_run = !note && cop_session_estimate(self->session, &bytes, &error);
@@ -53,40 +48,37 @@ static void update_run_page(CopInspector *self)
         note = cop_describe_message(error->message,
                                     cop_draft_get_values(cop_session_get_run_draft(self->session)));
     }
-    show_note(self->run_note, note, !can_run);
+    gtk_label_set_text(self->note, note ? note : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->note), note != NULL);
+    gtk_widget_set_css_classes(GTK_WIDGET(self->note),
+                               (const char *[]){"caption", can_run ? "dim-label" : "error", NULL});
     cop_action_set_enabled(self->actions, "run", can_run);
+
+    int steps = cop_step_list_count(self->steps);
+    g_autofree char *title = steps > 0 ? g_strdup_printf("_Prepare (%d)", steps) : NULL;
+    gtk_stack_page_set_title(self->prepare_page, title ? title : "_Prepare");
 }
 
-static void update_input_page(CopInspector *self)
-{
-    const char *problem = find_problem(self->input_forms);
-    show_note(self->input_note, problem, TRUE);
-    cop_action_set_enabled(self->actions, "read-again",
-                           !problem && cop_session_get_data(self->session));
-}
-
-/* A file that is refused brings its options forward; one that is read brings the next step. */
-static void on_session_changed(CopInspector *self)
+static void describe_reading(CopInspector *self)
 {
     CopEntry *data = cop_session_get_data(self->session);
-    CopEntryState state = data ? cop_entry_get_state(data) : COP_ENTRY_WAITING;
-    if (state != self->data_state && state != COP_ENTRY_RUNNING) {
-        gboolean is_unread = state == COP_ENTRY_FAILED || state == COP_ENTRY_CANCELLED;
-        gtk_stack_set_visible_child(self->pages, is_unread ? self->input_page : self->run_page);
-    }
-    self->data_state = state;
-    update_run_page(self);
-    update_input_page(self);
+    CopEntry *subset = data ? cop_entry_get_subset(cop_session_get_selected(self->session)) : NULL;
+    g_autofree char *text = data ? cop_describe_reading(subset ? subset : data) : NULL;
+    gtk_label_set_text(self->reading, text ? text : "");
 }
 
-/* Enter in a field presses the button below it. */
-static void choose_default_button(CopInspector *self)
+/* A proposal must be seen before the first run; with none, the method comes first. */
+static void on_session_changed(CopInspector *self)
 {
-    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(self));
-    gboolean is_input = gtk_stack_get_visible_child(self->pages) == self->input_page;
-    if (window)
-        gtk_window_set_default_widget(GTK_WINDOW(window),
-                                      is_input ? self->read_button : self->run_button);
+    if (!cop_session_get_data(self->session)) {
+        self->has_chosen_page = FALSE;
+    } else if (!self->has_chosen_page && cop_session_get_matrix(self->session)) {
+        self->has_chosen_page = TRUE;
+        gtk_stack_set_visible_child_name(
+            self->pages, cop_session_get_proposal(self->session) ? "prepare" : "run");
+    }
+    describe_reading(self);
+    update(self);
 }
 
 static void on_run(GSimpleAction *action, GVariant *unused, gpointer inspector)
@@ -94,15 +86,10 @@ static void on_run(GSimpleAction *action, GVariant *unused, gpointer inspector)
     cop_session_run(COP_INSPECTOR(inspector)->session);
 }
 
-static void on_read_again(GSimpleAction *action, GVariant *unused, gpointer inspector)
+static void add_form(CopInspector *self, CopParamForm *form)
 {
-    cop_session_read_again(COP_INSPECTOR(inspector)->session);
-}
-
-static void add_form(CopInspector *self, GtkBox *forms, CopParamForm *form)
-{
-    gtk_box_append(forms, GTK_WIDGET(form));
-    g_signal_connect_swapped(form, "changed", G_CALLBACK(on_session_changed), self);
+    gtk_box_append(self->forms, GTK_WIDGET(form));
+    g_signal_connect_swapped(form, "changed", G_CALLBACK(update), self);
 }
 
 static void on_operation_chosen(CopInspector *self)
@@ -111,17 +98,22 @@ static void on_operation_chosen(CopInspector *self)
     cop_session_set_operation(self->session, self->operations[index]->name);
 }
 
+static gboolean is_advanced(const CopParam *param)
+{
+    return param->advanced;
+}
+
 /* The operation's form is the first. */
 static void show_operation(CopInspector *self)
 {
     CopDraft *run = cop_session_get_run_draft(self->session);
     const CopOperation *operation = cop_job_get_operation(cop_draft_get_values(run));
-    GtkWidget *earlier = gtk_widget_get_first_child(GTK_WIDGET(self->run_forms));
+    GtkWidget *earlier = gtk_widget_get_first_child(GTK_WIDGET(self->forms));
     if (earlier)
-        gtk_box_remove(self->run_forms, earlier);
-    CopParamForm *form = cop_param_form_new(run, COP_SECTION_OPERATION, "", TRUE);
-    add_form(self, self->run_forms, form);
-    gtk_box_reorder_child_after(self->run_forms, GTK_WIDGET(form), NULL);
+        gtk_box_remove(self->forms, earlier);
+    CopParamForm *form = cop_param_form_new(run, COP_SECTION_OPERATION, "", is_advanced);
+    add_form(self, form);
+    gtk_box_reorder_child_after(self->forms, GTK_WIDGET(form), NULL);
     for (guint i = 0; self->operations[i]; i++)
         if (self->operations[i] == operation)
             gtk_drop_down_set_selected(self->operation_chooser, i);
@@ -143,28 +135,23 @@ static void offer_operations(CopInspector *self)
 
 void cop_inspector_bind(CopInspector *self, CopSession *session, GActionMap *actions)
 {
-    static const GActionEntry entries[] = {
-        {.name = "run", .activate = on_run},
-        {.name = "read-again", .activate = on_read_again},
-    };
+    static const GActionEntry run_action = {.name = "run", .activate = on_run};
     self->session = g_object_ref(session);
     self->actions = actions;
-    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
+    g_action_map_add_action_entries(actions, &run_action, 1, self);
 
     CopDraft *run = cop_session_get_run_draft(session);
-    CopDraft *input = cop_session_get_input_draft(session);
+    cop_step_list_bind(self->steps, session);
     offer_operations(self);
-    add_form(self, self->run_forms,
-             cop_param_form_new(run, COP_SECTION_PREPARE, "Preparation", TRUE));
-    add_form(self, self->run_forms, cop_param_form_new(run, COP_SECTION_RUN, "Limits", FALSE));
-    add_form(self, self->input_forms,
-             cop_param_form_new(input, COP_SECTION_INPUT, "How the file is read", FALSE));
+    add_form(self, cop_param_form_new(run, COP_SECTION_RUN, "Limits", NULL));
+    /* Enter in a field presses it. */
+    gtk_window_set_default_widget(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
+                                  self->run_button);
 
     g_signal_connect_object(session, "changed", G_CALLBACK(on_session_changed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(run, "changed", G_CALLBACK(update_run_page), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(run, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     on_session_changed(self);
-    choose_default_button(self);
 }
 
 static void cop_inspector_dispose(GObject *object)
@@ -179,18 +166,17 @@ static void cop_inspector_class_init(CopInspectorClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cop_inspector_dispose;
+    g_type_ensure(COP_TYPE_STEP_LIST);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/inspector.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopInspector, pages);
+    gtk_widget_class_bind_template_child(widget_class, CopInspector, prepare_page);
+    gtk_widget_class_bind_template_child(widget_class, CopInspector, reading);
+    gtk_widget_class_bind_template_child(widget_class, CopInspector, note);
+    gtk_widget_class_bind_template_child(widget_class, CopInspector, steps);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, operation_chooser);
-    gtk_widget_class_bind_template_child(widget_class, CopInspector, run_page);
-    gtk_widget_class_bind_template_child(widget_class, CopInspector, input_page);
-    gtk_widget_class_bind_template_child(widget_class, CopInspector, run_forms);
-    gtk_widget_class_bind_template_child(widget_class, CopInspector, input_forms);
-    gtk_widget_class_bind_template_child(widget_class, CopInspector, run_note);
-    gtk_widget_class_bind_template_child(widget_class, CopInspector, input_note);
+    gtk_widget_class_bind_template_child(widget_class, CopInspector, forms);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, run_button);
-    gtk_widget_class_bind_template_child(widget_class, CopInspector, read_button);
-    gtk_widget_class_bind_template_callback(widget_class, choose_default_button);
+    gtk_widget_class_bind_template_callback(widget_class, update);
 }
 
 static void cop_inspector_init(CopInspector *self)

@@ -1,11 +1,10 @@
 #include "ui/gtk/param-form.h"
 
-#include "ui/gtk/param-row.h"
-
 struct _CopParamForm {
     AdwPreferencesGroup parent_instance;
     GPtrArray *rows; /* CopParamRow, which their containers own */
     const CopParam *params;
+    CopParamTest is_folded;
     AdwExpanderRow *expander; /* NULL if nothing is folded */
 };
 
@@ -27,7 +26,7 @@ static void update_expander(CopParamForm *self, CopDraft *draft)
     const CopJob *job = cop_draft_get_values(draft);
     int count = 0;
     for (const CopParam *param = self->params; param->name; param++)
-        count += param->advanced && cop_job_param_applies(job, param) &&
+        count += self->is_folded(param) && cop_job_param_applies(job, param) &&
                  g_strcmp0(cop_job_get(job, param->name), param->fallback) != 0;
     g_autofree char *title =
         count > 0 ? g_strdup_printf("More options (%d set)", count) : g_strdup("More options");
@@ -35,9 +34,10 @@ static void update_expander(CopParamForm *self, CopDraft *draft)
 }
 
 CopParamForm *cop_param_form_new(CopDraft *draft, CopSection section, const char *title,
-                                 gboolean fold)
+                                 CopParamTest is_folded)
 {
     CopParamForm *self = g_object_new(COP_TYPE_PARAM_FORM, "title", title, NULL);
+    self->is_folded = is_folded;
     self->params = cop_job_get_params(cop_draft_get_values(draft), section);
     for (const CopParam *param = self->params; param->name; param++) {
         if (g_strv_contains(chosen_elsewhere, param->name))
@@ -45,7 +45,7 @@ CopParamForm *cop_param_form_new(CopDraft *draft, CopSection section, const char
         CopParamRow *row = cop_param_row_new(draft, param);
         g_ptr_array_add(self->rows, row);
         g_signal_connect_swapped(row, "changed", G_CALLBACK(on_row_changed), self);
-        if (fold && param->advanced) {
+        if (is_folded && is_folded(param)) {
             if (!self->expander)
                 self->expander = ADW_EXPANDER_ROW(adw_expander_row_new());
             adw_expander_row_add_row(self->expander, GTK_WIDGET(row));
@@ -60,6 +60,14 @@ CopParamForm *cop_param_form_new(CopDraft *draft, CopSection section, const char
         update_expander(self, draft);
     }
     return self;
+}
+
+CopParamRow *cop_param_form_get_row(CopParamForm *self, const char *name)
+{
+    for (guint i = 0; i < self->rows->len; i++)
+        if (g_str_equal(cop_param_row_get_param(self->rows->pdata[i])->name, name))
+            return self->rows->pdata[i];
+    return NULL;
 }
 
 const char *cop_param_form_get_problem(CopParamForm *self)

@@ -4,14 +4,19 @@
 #pragma once
 
 #include "app/session/draft.h"
-#include <adwaita.h>
+#include "ui/gtk/param-row.h"
 
 #define COP_TYPE_PARAM_FORM (cop_param_form_get_type())
 G_DECLARE_FINAL_TYPE(CopParamForm, cop_param_form, COP, PARAM_FORM, AdwPreferencesGroup)
 
-/* With `fold`, advanced parameters go under an expander. */
+typedef gboolean (*CopParamTest)(const CopParam *param);
+
+/* The parameters that pass `is_folded` go under an expander; with NULL, none do. */
 CopParamForm *cop_param_form_new(CopDraft *draft, CopSection section, const char *title,
-                                 gboolean fold);
+                                 CopParamTest is_folded);
+
+/* Returns the row of a parameter, or NULL if the form has none. */
+CopParamRow *cop_param_form_get_row(CopParamForm *self, const char *name);
 
 /* Returns what is wrong with the first row whose text is not allowed, or NULL. */
 const char *cop_param_form_get_problem(CopParamForm *self);

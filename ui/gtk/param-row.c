@@ -1,237 +1,156 @@
 #include "ui/gtk/param-row.h"
 
 #include "app/session/describe.h"
-#include "ui/gtk/file-chooser.h"
-
-/* How one type of parameter is edited. */
-typedef struct {
-    GtkWidget *(*create)(CopParamRow *self);
-    void (*show)(CopParamRow *self, const char *value);
-} Editor;
+#include "app/session/steps.h"
+#include "ui/gtk/resources.h"
 
 struct _CopParamRow {
-    AdwActionRow parent_instance;
+    AdwPreferencesRow parent_instance;
+    GtkBox *lines, *first_line;
+    GtkLabel *title;
+    GtkWidget *remove_button;
+    CopParamEditor *editor;
     CopDraft *draft;
     const CopParam *param;
-    const Editor *editor;
-    GtkWidget *control;
-    GtkWidget *clear_button; /* for a path */
-    char *shown;             /* the value that the control stands for */
     char *problem;
-    gboolean is_syncing; /* the control and the draft must not echo each other */
+    gboolean is_step, is_offered;
+    gboolean is_waiting; /* a step that the user has added, but that has no value yet */
 };
 
 static guint changed_signal;
 
-G_DEFINE_FINAL_TYPE(CopParamRow, cop_param_row, ADW_TYPE_ACTION_ROW)
+G_DEFINE_FINAL_TYPE(CopParamRow, cop_param_row, ADW_TYPE_PREFERENCES_ROW)
 
-static const char *get_value(CopParamRow *self)
+static void update_problem(CopParamRow *self)
 {
-    return cop_job_get(cop_draft_get_values(self->draft), self->param->name);
-}
-
-static void remember_value(CopParamRow *self, const GError *error)
-{
-    g_free(self->shown);
-    self->shown = g_strdup(get_value(self));
-    if (!error && !self->problem)
-        return;
-    g_free(self->problem);
-    self->problem =
-        error ? cop_describe_message(error->message, cop_draft_get_values(self->draft)) : NULL;
+    const GError *error = cop_param_editor_get_error(self->editor);
+    g_autofree char *earlier = g_steal_pointer(&self->problem);
     if (error)
-        gtk_widget_add_css_class(self->control, "error");
-    else
-        gtk_widget_remove_css_class(self->control, "error");
-    g_signal_emit(self, changed_signal, 0);
+        self->problem = cop_describe_message(error->message, cop_draft_get_values(self->draft));
+    else if (self->is_waiting)
+        self->problem = g_strdup_printf("Fill in “%s”, or remove that step.", self->param->title);
+    if (g_strcmp0(earlier, self->problem) != 0)
+        g_signal_emit(self, changed_signal, 0);
 }
 
-static void store(CopParamRow *self, const char *value)
+static const char *get_given_value(CopParamRow *self)
 {
-    if (self->is_syncing)
-        return;
-    g_autoptr(GError) error = NULL;
-    self->is_syncing = TRUE;
-    cop_draft_set(self->draft, self->param->name, value, &error);
-    self->is_syncing = FALSE;
-    remember_value(self, error);
-}
-
-static void show_value(CopParamRow *self)
-{
-    self->is_syncing = TRUE;
-    self->editor->show(self, get_value(self));
-    self->is_syncing = FALSE;
-    remember_value(self, NULL);
+    const CopJob *job = cop_draft_get_values(self->draft);
+    return cop_job_is_set(job, self->param->name) ? cop_job_get(job, self->param->name) : NULL;
 }
 
 static void on_draft_changed(CopParamRow *self)
 {
-    if (cop_job_find_param(cop_draft_get_values(self->draft), self->param->name) != self->param)
+    const CopJob *job = cop_draft_get_values(self->draft);
+    if (cop_job_find_param(job, self->param->name) != self->param)
         return; /* the operation has changed, and this row is on its way out */
-    gboolean applies = cop_job_param_applies(cop_draft_get_values(self->draft), self->param);
-    gtk_widget_set_visible(GTK_WIDGET(self), applies);
-    if (!self->is_syncing &&
-        (g_strcmp0(self->shown, get_value(self)) != 0 || (self->problem && !applies)))
-        show_value(self);
+    gboolean is_on = cop_job_has_step(job, self->param);
+    self->is_waiting &= !is_on;
+    gboolean is_shown = cop_job_param_applies(job, self->param) &&
+                        (is_on || self->is_waiting || (self->is_offered && !self->is_step));
+    if (g_strcmp0(cop_param_editor_get_value(self->editor), get_given_value(self)) != 0 ||
+        (self->problem && !is_shown))
+        cop_param_editor_set_value(self->editor, get_given_value(self));
+    gtk_widget_set_visible(GTK_WIDGET(self), is_shown);
+    update_problem(self);
 }
 
-static void on_switched(CopParamRow *self)
+static void on_edited(CopParamRow *self)
 {
-    store(self, gtk_switch_get_active(GTK_SWITCH(self->control)) ? "true" : NULL);
+    self->is_waiting = self->is_step;
+    cop_draft_set(self->draft, self->param->name, cop_param_editor_get_value(self->editor), NULL);
 }
 
-static GtkWidget *create_switch(CopParamRow *self)
+static void on_remove(CopParamRow *self)
 {
-    GtkWidget *control = gtk_switch_new();
-    g_signal_connect_swapped(control, "notify::active", G_CALLBACK(on_switched), self);
-    return control;
+    gtk_widget_child_focus(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))), GTK_DIR_TAB_FORWARD);
+    self->is_waiting = FALSE;
+    cop_draft_set(self->draft, self->param->name, NULL, NULL);
 }
 
-static void show_switch(CopParamRow *self, const char *value)
+void cop_param_row_reset(CopParamRow *self)
 {
-    gtk_switch_set_active(GTK_SWITCH(self->control), g_strcmp0(value, "true") == 0);
+    self->is_waiting = FALSE;
+    if (self->problem)
+        cop_param_editor_set_value(self->editor, get_given_value(self));
+    on_draft_changed(self);
 }
 
-/* A choice without a default has one more item, first, for leaving it unset. */
-static int count_unset_items(const CopParam *param)
+void cop_param_row_add_step(CopParamRow *self)
 {
-    return param->fallback ? 0 : 1;
+    self->is_waiting = TRUE;
+    cop_draft_set(self->draft, self->param->name, cop_step_get_first_value(self->param), NULL);
+    GtkWidget *control = cop_param_editor_get_control(self->editor);
+    gtk_widget_grab_focus(self->param->type == COP_PARAM_FLAG ? self->remove_button : control);
+    if (self->param->type == COP_PARAM_PATH)
+        gtk_widget_activate(control);
 }
 
-static void on_chosen(CopParamRow *self)
+void cop_param_row_set_offered(CopParamRow *self, gboolean is_offered)
 {
-    int index = (int)gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control)) -
-                count_unset_items(self->param);
-    store(self, index >= 0 ? self->param->choices[index] : NULL);
+    self->is_offered = is_offered;
+    on_draft_changed(self);
 }
 
-static GtkWidget *create_choice(CopParamRow *self)
+/* A step's text gets a line of its own, since it is often long. */
+static void place_editor(CopParamRow *self)
 {
-    const CopParam *param = self->param;
-    GtkStringList *items = gtk_string_list_new(NULL);
-    if (count_unset_items(param) > 0)
-        gtk_string_list_append(items, param->unset_title ? param->unset_title : "None");
-    for (const char *const *choice = param->choices; *choice; choice++) {
-        g_autofree char *title = g_strdup(*choice);
-        title[0] = g_ascii_toupper(title[0]);
-        gtk_string_list_append(items, title);
+    GtkWidget *editor = GTK_WIDGET(self->editor),
+              *control = cop_param_editor_get_control(self->editor);
+    CopParamType type = self->param->type;
+    if (self->is_step && (type == COP_PARAM_TEXT || type == COP_PARAM_PATH)) {
+        gtk_widget_set_hexpand(control, TRUE);
+        gtk_box_append(self->lines, editor);
+    } else {
+        gtk_box_insert_child_after(self->first_line, editor, GTK_WIDGET(self->title));
     }
-    GtkWidget *control = gtk_drop_down_new(G_LIST_MODEL(items), NULL);
-    g_signal_connect_swapped(control, "notify::selected", G_CALLBACK(on_chosen), self);
-    return control;
+    gtk_widget_set_visible(editor, !self->is_step || type != COP_PARAM_FLAG);
+    gtk_label_set_mnemonic_widget(self->title, control);
 }
 
-static void show_choice(CopParamRow *self, const char *value)
+static CopParamRow *create(CopDraft *draft, const CopParam *param, gboolean is_step)
 {
-    int index = cop_job_get_choice(cop_draft_get_values(self->draft), self->param->name);
-    gtk_drop_down_set_selected(GTK_DROP_DOWN(self->control),
-                               index + count_unset_items(self->param));
+    CopParamRow *self = g_object_new(COP_TYPE_PARAM_ROW, "tooltip-text", param->help, NULL);
+    self->draft = g_object_ref(draft);
+    self->param = param;
+    self->is_step = is_step;
+    self->is_offered = TRUE;
+    self->editor = cop_param_editor_new(param, !is_step);
+    place_editor(self);
+    gtk_label_set_text(self->title, param->title);
+
+    g_autofree char *removal = g_strdup_printf("Remove “%s”", param->title);
+    gtk_widget_set_visible(self->remove_button, is_step);
+    gtk_widget_set_tooltip_text(self->remove_button, removal);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->remove_button),
+                                   GTK_ACCESSIBLE_PROPERTY_LABEL, removal, -1);
+
+    g_signal_connect_object(self->editor, "changed", G_CALLBACK(on_edited), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(draft, "changed", G_CALLBACK(on_draft_changed), self,
+                            G_CONNECT_SWAPPED);
+    on_draft_changed(self);
+    return self;
 }
-
-static void on_typed(CopParamRow *self)
-{
-    const char *text = gtk_editable_get_text(GTK_EDITABLE(self->control));
-    store(self, *text ? text : NULL);
-}
-
-static GtkWidget *create_entry(CopParamRow *self)
-{
-    const CopParam *param = self->param;
-    GtkWidget *control = g_object_new(
-        GTK_TYPE_ENTRY, "placeholder-text", param->fallback ? param->fallback : param->unset_title,
-        "width-chars", 4, "max-width-chars", 4, "activates-default", TRUE, NULL);
-    g_signal_connect_swapped(control, "changed", G_CALLBACK(on_typed), self);
-    return control;
-}
-
-static void show_entry(CopParamRow *self, const char *value)
-{
-    gtk_editable_set_text(GTK_EDITABLE(self->control), value ? value : "");
-}
-
-static void set_path(const char *path, gpointer row)
-{
-    CopParamRow *self = row;
-    const char *earlier = cop_job_get(cop_draft_get_values(self->draft), self->param->name);
-    g_autofree char *all = path && earlier && self->param->repeats
-                               ? g_strjoin("\n", earlier, path, NULL)
-                               : g_strdup(path);
-    store(row, all);
-    show_value(row);
-}
-
-static void on_browse(CopParamRow *self)
-{
-    cop_choose_file(GTK_WIDGET(self), &(CopFileQuestion){.title = self->param->title}, set_path,
-                    g_object_ref(self), g_object_unref);
-}
-
-static void on_clear(CopParamRow *self)
-{
-    set_path(NULL, self);
-}
-
-static GtkWidget *create_path(CopParamRow *self)
-{
-    self->clear_button =
-        g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-clear-symbolic", "tooltip-text", "Clear",
-                     "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->clear_button),
-                                   GTK_ACCESSIBLE_PROPERTY_LABEL, "Clear", -1);
-    g_signal_connect_swapped(self->clear_button, "clicked", G_CALLBACK(on_clear), self);
-    adw_action_row_add_suffix(ADW_ACTION_ROW(self), self->clear_button);
-    adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(self), self->param->repeats ? 4 : 1);
-
-    GtkWidget *control = gtk_button_new_from_icon_name(
-        self->param->repeats ? "list-add-symbolic" : "document-open-symbolic");
-    g_signal_connect_swapped(control, "clicked", G_CALLBACK(on_browse), self);
-    return control;
-}
-
-static void show_path(CopParamRow *self, const char *value)
-{
-    g_auto(GStrv) paths = g_strsplit(value ? value : "", "\n", self->param->repeats ? -1 : 1);
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (char **path = paths; *path; path++) {
-        g_autofree char *name = g_filename_display_basename(*path);
-        g_string_append_printf(names, "%s%s", path > paths ? ", " : "", name);
-    }
-    adw_action_row_set_subtitle(ADW_ACTION_ROW(self), names->str);
-    gtk_widget_set_visible(self->clear_button, value != NULL);
-}
-
-static const Editor editors[] = {
-    [COP_PARAM_FLAG] = {create_switch, show_switch},
-    [COP_PARAM_INT] = {create_entry, show_entry},
-    [COP_PARAM_REAL] = {create_entry, show_entry},
-    [COP_PARAM_SIZE] = {create_entry, show_entry},
-    [COP_PARAM_CHOICE] = {create_choice, show_choice},
-    [COP_PARAM_TEXT] = {create_entry, show_entry},
-    [COP_PARAM_PATH] = {create_path, show_path},
-};
 
 CopParamRow *cop_param_row_new(CopDraft *draft, const CopParam *param)
 {
-    CopParamRow *self = g_object_new(COP_TYPE_PARAM_ROW, "use-markup", FALSE, "title", param->title,
-                                     "tooltip-text", param->help, NULL);
-    self->draft = g_object_ref(draft);
-    self->param = param;
-    self->editor = &editors[param->type];
-    self->control = self->editor->create(self);
-    gtk_widget_set_valign(self->control, GTK_ALIGN_CENTER);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->control), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   param->title, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, param->help,
-                                   -1);
-    adw_action_row_add_suffix(ADW_ACTION_ROW(self), self->control);
-    adw_action_row_set_activatable_widget(ADW_ACTION_ROW(self), self->control);
-    gtk_widget_set_focusable(GTK_WIDGET(self), FALSE);
+    return create(draft, param, FALSE);
+}
 
-    g_signal_connect_object(draft, "changed", G_CALLBACK(on_draft_changed), self,
-                            G_CONNECT_SWAPPED);
-    show_value(self);
-    on_draft_changed(self);
-    return self;
+CopParamRow *cop_param_row_new_step(CopDraft *draft, const CopParam *param)
+{
+    return create(draft, param, TRUE);
+}
+
+const CopParam *cop_param_row_get_param(CopParamRow *self)
+{
+    return self->param;
+}
+
+CopParamEditor *cop_param_row_get_editor(CopParamRow *self)
+{
+    return self->editor;
 }
 
 const char *cop_param_row_get_problem(CopParamRow *self)
@@ -239,22 +158,31 @@ const char *cop_param_row_get_problem(CopParamRow *self)
     return self->problem;
 }
 
-static void cop_param_row_finalize(GObject *object)
+static void cop_param_row_dispose(GObject *object)
 {
     CopParamRow *self = COP_PARAM_ROW(object);
-    g_object_unref(self->draft);
-    g_free(self->shown);
-    g_free(self->problem);
-    G_OBJECT_CLASS(cop_param_row_parent_class)->finalize(object);
+    if (self->draft)
+        g_signal_handlers_disconnect_by_data(self->draft, self);
+    g_clear_object(&self->draft);
+    g_clear_pointer(&self->problem, g_free);
+    G_OBJECT_CLASS(cop_param_row_parent_class)->dispose(object);
 }
 
 static void cop_param_row_class_init(CopParamRowClass *class)
 {
-    G_OBJECT_CLASS(class)->finalize = cop_param_row_finalize;
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = cop_param_row_dispose;
     changed_signal = g_signal_new("changed", COP_TYPE_PARAM_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                   NULL, G_TYPE_NONE, 0);
+    gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/param-row.ui"));
+    gtk_widget_class_bind_template_child(widget_class, CopParamRow, lines);
+    gtk_widget_class_bind_template_child(widget_class, CopParamRow, first_line);
+    gtk_widget_class_bind_template_child(widget_class, CopParamRow, title);
+    gtk_widget_class_bind_template_child(widget_class, CopParamRow, remove_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_remove);
 }
 
 static void cop_param_row_init(CopParamRow *self)
 {
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -3,6 +3,8 @@
 #include "ui/gtk/actions.h"
 #include "ui/gtk/entry-row.h"
 #include "ui/gtk/resources.h"
+#include "ui/gtk/unsaved.h"
+#include "ui/gtk/window.h"
 
 struct _CopSidebar {
     AdwBin parent_instance;
@@ -57,10 +59,17 @@ static void on_row_selected(CopSidebar *self, GtkListBoxRow *row)
         cop_session_select(self->session, entry_of(row));
 }
 
+static void remove_now(GtkWindow *window, gpointer entry)
+{
+    cop_session_remove(cop_window_get_session(COP_WINDOW(window)), entry);
+}
+
 static void on_remove(GSimpleAction *action, GVariant *unused, gpointer sidebar)
 {
     CopSession *session = COP_SIDEBAR(sidebar)->session;
-    cop_session_remove(session, cop_session_get_selected(session));
+    CopEntry *entry = cop_session_get_selected(session);
+    cop_ask_about_unsaved(GTK_WINDOW(gtk_widget_get_root(sidebar)), session, entry, remove_now,
+                          g_object_ref(entry), g_object_unref);
 }
 
 static GtkWidget *create_run_row(gpointer entry, gpointer unused)

@@ -2,19 +2,23 @@
 
 #include "ui/gtk/actions.h"
 #include "ui/gtk/exporter.h"
-#include "ui/gtk/file-chooser.h"
+#include "ui/gtk/import-dialog.h"
 #include "ui/gtk/inspector.h"
 #include "ui/gtk/job-bar.h"
+#include "ui/gtk/opener.h"
 #include "ui/gtk/resources.h"
 #include "ui/gtk/result-page.h"
 #include "ui/gtk/sidebar.h"
 #include "ui/gtk/target-button.h"
+#include "ui/gtk/unsaved.h"
 #include "ui/gtk/welcome-page.h"
 
 struct _CopWindow {
     AdwApplicationWindow parent_instance;
     AdwToastOverlay *toasts;
     GtkStack *pages;
+    AdwSplitButton *open_button;
+    GtkWidget *sidebar_button, *inspector_button;
     GtkMenuButton *export_button, *menu_button;
     CopTargetButton *target_button;
     CopSidebar *sidebar;
@@ -33,56 +37,31 @@ static void update(CopWindow *self)
     gtk_window_set_title(GTK_WINDOW(self), data ? cop_entry_get_title(data) : "Coppice");
     gtk_stack_set_visible_child_name(self->pages, data ? "workspace" : "welcome");
     gtk_widget_set_visible(GTK_WIDGET(self->export_button), data != NULL);
+    gtk_widget_set_visible(self->sidebar_button, data != NULL);
+    gtk_widget_set_visible(self->inspector_button, data != NULL);
     cop_action_set_enabled(G_ACTION_MAP(self), "close-data", data != NULL);
+    gboolean can_read = cop_session_can_read_again(self->session);
+    cop_action_set_enabled(G_ACTION_MAP(self), "import", can_read);
+    cop_action_set_enabled(G_ACTION_MAP(self), "read-again", can_read);
 }
 
-static void open_path(const char *path, gpointer session)
+static void on_import(GSimpleAction *action, GVariant *unused, gpointer window)
 {
-    cop_session_open(session, path);
+    cop_import_dialog_present(window, COP_WINDOW(window)->session);
 }
 
-static void on_open(GSimpleAction *action, GVariant *unused, gpointer window)
+static void on_read_again(GSimpleAction *action, GVariant *unused, gpointer window)
 {
-    cop_choose_file(window, &(CopFileQuestion){.title = "Open Data or a Result"}, open_path,
-                    g_object_ref(COP_WINDOW(window)->session), g_object_unref);
-}
-
-static void on_open_path(GSimpleAction *action, GVariant *path, gpointer window)
-{
-    cop_session_open(COP_WINDOW(window)->session, g_variant_get_bytestring(path));
-}
-
-static void on_open_sample(GSimpleAction *action, GVariant *name, gpointer window)
-{
-    const CopSample *sample = cop_sample_find(g_variant_get_string(name, NULL), NULL);
-    if (sample)
-        cop_session_open_sample(COP_WINDOW(window)->session, sample);
-}
-
-static void on_close_data(GSimpleAction *action, GVariant *unused, gpointer window)
-{
-    cop_session_close(COP_WINDOW(window)->session);
-}
-
-static gboolean on_drop(CopWindow *self, const GValue *value)
-{
-    const char *path = g_file_peek_path(g_value_get_object(value));
-    if (path)
-        cop_session_open(self->session, path);
-    else
-        adw_toast_overlay_add_toast(self->toasts,
-                                    adw_toast_new("Only files on this computer can be opened"));
-    return path != NULL;
+    cop_session_read_again(COP_WINDOW(window)->session);
 }
 
 static void add_actions(CopWindow *self)
 {
     static const GActionEntry entries[] = {
-        {.name = "open", .activate = on_open},
-        {.name = "open-path", .activate = on_open_path, .parameter_type = "ay"},
-        {.name = "open-sample", .activate = on_open_sample, .parameter_type = "s"},
-        {.name = "close-data", .activate = on_close_data},
+        {.name = "import", .activate = on_import},
+        {.name = "read-again", .activate = on_read_again},
     };
+    cop_opener_add_actions(self);
     GActionMap *actions = G_ACTION_MAP(self);
     g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
     g_autoptr(GPropertyAction) sidebar =
@@ -111,13 +90,6 @@ static void remove_arrow(GtkMenuButton *button)
     gtk_popover_set_has_arrow(gtk_menu_button_get_popover(button), FALSE);
 }
 
-static void accept_drops(CopWindow *self)
-{
-    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
-    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
-    gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(target));
-}
-
 CopWindow *cop_window_new(GtkApplication *application)
 {
     CopWindow *self = g_object_new(COP_TYPE_WINDOW, "application", application, NULL);
@@ -126,7 +98,8 @@ CopWindow *cop_window_new(GtkApplication *application)
     bind_parts(self);
     remove_arrow(self->export_button);
     remove_arrow(self->menu_button);
-    accept_drops(self);
+    cop_opener_fill_menu(self->open_button);
+    cop_opener_accept_drops(GTK_WIDGET(self->pages), self->toasts);
     g_signal_connect_object(self->session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);
     return self;
@@ -135,6 +108,17 @@ CopWindow *cop_window_new(GtkApplication *application)
 CopSession *cop_window_get_session(CopWindow *self)
 {
     return self->session;
+}
+
+static void destroy(GtkWindow *window, gpointer unused)
+{
+    gtk_window_destroy(window);
+}
+
+static gboolean cop_window_close_request(GtkWindow *window)
+{
+    cop_ask_about_unsaved(window, COP_WINDOW(window)->session, NULL, destroy, NULL, NULL);
+    return GDK_EVENT_STOP;
 }
 
 /* Jobs stop as the window closes, while its parts still stand; disposal may come much later. */
@@ -157,6 +141,7 @@ static void cop_window_class_init(CopWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cop_window_dispose;
+    GTK_WINDOW_CLASS(class)->close_request = cop_window_close_request;
     widget_class->unrealize = cop_window_unrealize;
     g_type_ensure(COP_TYPE_INSPECTOR);
     g_type_ensure(COP_TYPE_JOB_BAR);
@@ -167,6 +152,9 @@ static void cop_window_class_init(CopWindowClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/window.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, open_button);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, sidebar_button);
+    gtk_widget_class_bind_template_child(widget_class, CopWindow, inspector_button);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, export_button);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, menu_button);
     gtk_widget_class_bind_template_child(widget_class, CopWindow, target_button);

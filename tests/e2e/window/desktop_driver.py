@@ -1,7 +1,9 @@
-"""Drives coppice-desktop with xdotool, and follows it through its debug log and its pixels."""
+"""Drives coppice-desktop with xdotool, and follows it through its log, widgets and pixels."""
 
 import io
+import json
 import re
+import signal
 import subprocess
 import time
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from PIL import Image
 
 PATIENCE_SECONDS = 60
 OUTSIDE_WINDOW = (1299, 739)
+QUESTION = "^Unsaved Work$"
 
 
 def wait_for(condition, what):
@@ -62,10 +65,34 @@ class Frame:
         return picture[self.rows.start : self.rows.end, self.columns.start : self.columns.end]
 
 
+@dataclass
+class Widget:
+    """As tests/support/window-probe.c describes it. Places are in the screen's pixels."""
+
+    window: int
+    kind: str
+    text: str | None
+    tooltip: str | None
+    x: int
+    y: int
+    width: int
+    height: int
+    is_sensitive: bool
+    is_focus: bool
+    lacks_name: bool
+
+    @property
+    def middle(self):
+        return self.x + self.width // 2, self.y + self.height // 2
+
+
 class Desktop:
-    def __init__(self, program, arguments, environment, folder, log_path):
+    def __init__(self, program, arguments, environment, folder, log_path, probe=None):
         self.environment = environment
         self.log_path = log_path
+        self.probe_path = log_path.with_suffix(".widgets")
+        if probe:
+            environment = environment | {"LD_PRELOAD": probe, "WINDOW_PROBE": self.probe_path}
         with log_path.open("w") as log:
             self.process = subprocess.Popen(
                 [program, *arguments], env=environment, cwd=folder, stdout=log, stderr=log
@@ -140,6 +167,47 @@ class Desktop:
 
         return wait_for(changed, "the picture to change")[0]
 
+    def widgets(self):
+        self.probe_path.unlink(missing_ok=True)
+        self.process.send_signal(signal.SIGUSR1)
+        wait_for(lambda: self.logged("") and self.probe_path.exists(), "the list of widgets")
+        return [Widget(**json.loads(line)) for line in self.probe_path.read_bytes().splitlines()]
+
+    def texts(self):
+        return [widget.text for widget in self.widgets() if widget.text]
+
+    def wait_for_text(self, part):
+        """Returns the first text on the screen that has this in it."""
+        return wait_for(lambda: next((text for text in self.texts() if part in text), None), part)
+
+    def find(self, name):
+        """Returns the last widget with this text or tooltip, once it is usable and at rest."""
+
+        def named():
+            widgets = [w for w in self.widgets() if name in (w.text, w.tooltip)]
+            return [w for w in widgets if w.is_sensitive and w.width > 0][-1:]
+
+        return wait_for(lambda: (found := named()) == named() and found, repr(name))[0]
+
+    def click(self, name):
+        self.xdotool("mousemove", *self.find(name).middle, "click", 1)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 2, text)
+
+    def enter_dialog(self, title):
+        dialog = wait_for(lambda: self.find_window(title), title)
+        self.focus(dialog)
+
+    def leave_dialog(self, title):
+        wait_for(lambda: not self.find_window(title), "the dialog to close")
+        self.focus(self.window)
+
+    def answer(self, response):
+        """Answers the question about unsaved work."""
+        self.enter_dialog(QUESTION)
+        self.click(response)
+
     def screenshot(self):
         command = ["import", "-silent", "-window", "root", "-depth", "8", "ppm:-"]
         done = subprocess.run(command, env=self.environment, capture_output=True, check=True)
@@ -158,22 +226,27 @@ class Desktop:
     def release(self):
         self.xdotool("mouseup", 1)
 
-    def choose_file(self, shortcut, title, path):
+    def choose_file(self, shortcut, title, path, may_quit=False):
         """Answers the file dialog that the shortcut opens."""
         self.point(*OUTSIDE_WINDOW)  # where a key that comes too late does no harm
-        self.press(shortcut)
-        dialog = wait_for(lambda: self.find_window(title), title)
-        self.focus(dialog)
+        if shortcut:
+            self.press(shortcut)
+        self.enter_dialog(title)
         self.press("ctrl+l" if title.startswith("^Open") else "ctrl+a")
-        self.xdotool("type", "--delay", 2, path)
+        self.type(path)
 
         def accept():
             # The dialog ignores Enter until it has loaded the folder.
             self.xdotool("key", "Return")
-            return not self.find_window(title)
+            # One Enter too many would answer whatever dialog comes next.
+            retry = time.monotonic() + 1
+            while (is_open := self.find_window(title)) and time.monotonic() < retry:
+                time.sleep(0.02)
+            return not is_open
 
         wait_for(accept, "the dialog to close")
-        self.focus(self.window)
+        if not may_quit:
+            self.focus(self.window)
 
     def export(self, shortcut, name):
         done = len(self.logged("export: "))
@@ -182,7 +255,11 @@ class Desktop:
         assert path.endswith(f"/{name}")
 
     def quit(self):
+        """Discards whatever is unsaved."""
         self.press("ctrl+q")
+        wait_for(lambda: self.process.poll() is not None or self.find_window(QUESTION), "the end")
+        if self.process.poll() is None:
+            self.answer("Discard")
         return self.process.wait(PATIENCE_SECONDS)
 
     def stop(self):

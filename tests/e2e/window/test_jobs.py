@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from desktop_driver import wait_for
+from desktop_driver import QUESTION, wait_for
 
 FLAT_ROW = """id,a,b,c,d,e,f
 p,1,2,4,3,2,1
@@ -40,6 +40,8 @@ def test_the_window_can_close_during_a_run(busy_desktop):
 def test_another_file_can_be_opened_and_run_during_a_run(busy_desktop, tmp_path):
     (tmp_path / "points.csv").write_text("x,y\n0,1\n1,5\n3,2\n7,4\n")
     busy_desktop.choose_file("ctrl+o", "^Open ", "points.csv")
+    busy_desktop.answer("Discard")
+    busy_desktop.leave_dialog(QUESTION)
     busy_desktop.wait_for_frame(lambda frame: frame.rows.count == 4)
     busy_desktop.press("ctrl+Return")
     assert busy_desktop.wait_for_tree().rows.count == 4

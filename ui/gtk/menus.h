@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Appends an item that shows `text` as it is, underscores included. Takes a floating `target`. */
+void cop_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);
+
+/* Also removes the menu's arrow, beside which the space is black where there is no compositor. */
+void cop_menu_button_set_model(GtkMenuButton *button, GMenuModel *model);
