@@ -1,4 +1,4 @@
-/* One flat loop over the tiles of a region, which threads take as they come free. */
+/* One flat loop over the tiles of a patch, which threads take as they come free. */
 #include "cpu/distances.h"
 
 #include "data/matrix.h"
@@ -86,15 +86,15 @@ static gint64 survey_tile(const CopCpuMeter *meter, CopWorker *worker, const Cop
     return pairs;
 }
 
-static gint64 fill_tile(const CopCpuMeter *meter, CopWorker *worker, const CopRegion *region,
+static gint64 fill_tile(const CopCpuMeter *meter, CopWorker *worker, const CopPatch *patch,
                         CopTileBounds *bounds)
 {
     const gboolean multiplies = cop_measure_suits_products(&meter->cloud->measure);
     bounds->origin =
         bounds->left - bounds->left % (multiplies ? meter->kernels->lanes : COP_TILE_LANES);
-    worker->tile.values = region->values;
+    worker->tile.values = patch->values;
     for (gint32 i = bounds->top; i < bounds->bottom; i++) {
-        worker->tile.offsets[i - bounds->top] = cop_region_row(region, i) + bounds->origin;
+        worker->tile.offsets[i - bounds->top] = cop_patch_row(patch, i) + bounds->origin;
         worker->tile.starts[i - bounds->top] = MAX(bounds->left, i + 1) - bounds->origin;
     }
     if (multiplies)
@@ -114,12 +114,12 @@ typedef struct {
 /* A band is the first tiles in the column-wise numbering. A whole triangle goes row-wise: then each
  * stretch of the output is first touched by one diagonal tile, and threads do not race for pages.
  */
-static Grid grid_of(const CopRegion *region, gint64 block)
+static Grid grid_of(const CopPatch *patch, gint64 block)
 {
     Grid grid = {
-        .down = (region->bottom - region->top + block - 1) / block,
-        .across = (region->right - region->left + block - 1) / block,
-        .is_triangular = cop_region_is_band(region),
+        .down = (patch->bottom - patch->top + block - 1) / block,
+        .across = (patch->right - patch->left + block - 1) / block,
+        .is_triangular = cop_patch_is_band(patch),
     };
     grid.numbering = grid.down == grid.across ? COP_NUMBERING_ROW_WISE : COP_NUMBERING_COLUMN_WISE;
     grid.count = !grid.is_triangular
@@ -129,24 +129,22 @@ static Grid grid_of(const CopRegion *region, gint64 block)
     return grid;
 }
 
-static CopTileBounds bounds_of(const CopRegion *region, const Grid *grid, gint64 block,
-                               gint64 index)
+static CopTileBounds bounds_of(const CopPatch *patch, const Grid *grid, gint64 block, gint64 index)
 {
     CopTriangularCell cell = grid->is_triangular
                                  ? cop_triangular_cell(grid->numbering, grid->across, index)
                                  : (CopTriangularCell){index / grid->down, index % grid->down};
-    gint64 top = region->top + cell.column * block, left = region->left + cell.row * block;
-    return (CopTileBounds){(gint32)top, (gint32)MIN(top + block, region->bottom), (gint32)left,
-                           (gint32)MIN(left + block, region->right), 0};
+    gint64 top = patch->top + cell.column * block, left = patch->left + cell.row * block;
+    return (CopTileBounds){(gint32)top, (gint32)MIN(top + block, patch->bottom), (gint32)left,
+                           (gint32)MIN(left + block, patch->right), 0};
 }
 
-gboolean cop_cpu_meter_fill(CopMeter *base, const CopRegion *region, CopTally *tally,
-                            GError **error)
+gboolean cop_cpu_meter_fill(CopMeter *base, const CopPatch *patch, CopTally *tally, GError **error)
 {
     const CopCpuMeter *meter = (CopCpuMeter *)base;
     CopContext *context = meter->context;
-    const Grid grid = grid_of(region, meter->tiling.block);
-    const double pairs = (double)MAX(cop_region_length(region), 1);
+    const Grid grid = grid_of(patch, meter->tiling.block);
+    const double pairs = (double)MAX(cop_patch_length(patch), 1);
     gint64 next = 0, done = 0;
     gint32 last_wanted_row = G_MAXINT32;
     for (int i = 0; i < context->threads; i++)
@@ -156,10 +154,10 @@ gboolean cop_cpu_meter_fill(CopMeter *base, const CopRegion *region, CopTally *t
     for (gint64 index = 0; !cop_context_is_cancelled(context) &&
                            (index = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED)) < grid.count;) {
         CopWorker *worker = &meter->workers[omp_get_thread_num()];
-        CopTileBounds bounds = bounds_of(region, &grid, meter->tiling.block, index);
+        CopTileBounds bounds = bounds_of(patch, &grid, meter->tiling.block, index);
         if (bounds.top > __atomic_load_n(&last_wanted_row, __ATOMIC_RELAXED))
             continue;
-        gint64 filled = fill_tile(meter, worker, region, &bounds);
+        gint64 filled = fill_tile(meter, worker, patch, &bounds);
         if (tally != NULL && cop_tally_has_undefined(&worker->tally))
             __atomic_store_n(&last_wanted_row, worker->tally.undefined[0], __ATOMIC_RELAXED);
         cop_context_progress(context,

@@ -1,4 +1,4 @@
-/* The CPU's way to fill a region of a distance matrix, a tile at a time. */
+/* The CPU's way to fill a patch of a distance matrix, a tile at a time. */
 #pragma once
 
 #include "cpu/tiles.h"
@@ -52,8 +52,7 @@ typedef struct {
 
 CopMeter *cop_cpu_meter_new(const CopCloud *cloud, const CopTiling *tiling, CopContext *context,
                             GError **error);
-gboolean cop_cpu_meter_fill(CopMeter *base, const CopRegion *region, CopTally *tally,
-                            GError **error);
+gboolean cop_cpu_meter_fill(CopMeter *base, const CopPatch *patch, CopTally *tally, GError **error);
 double cop_cpu_meter_bytes(const CopMeasure *measure, double count, const CopTiling *tiling,
                            int threads);
 

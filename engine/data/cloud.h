@@ -44,24 +44,24 @@ typedef struct {
 typedef struct {
     gint32 top, bottom, left, right;
     void *values; /* row after row, without gaps: a band is a stretch of the condensed matrix */
-} CopRegion;
+} CopPatch;
 
-static inline gboolean cop_region_is_band(const CopRegion *region)
+static inline gboolean cop_patch_is_band(const CopPatch *patch)
 {
-    return region->left == region->top;
+    return patch->left == patch->top;
 }
 
-/* Adding j to this gives the position of the pair (i, j) in the region's values. */
-static inline gint64 cop_region_row(const CopRegion *region, gint64 i)
+/* Adding j to this gives the position of the pair (i, j) in the patch's values. */
+static inline gint64 cop_patch_row(const CopPatch *patch, gint64 i)
 {
-    const CopTriangle rest = {region->right - region->left, NULL};
-    gint64 row = i - region->top;
-    return (cop_region_is_band(region) ? cop_triangle_row(&rest, row) : row * rest.count) -
-           region->left;
+    const CopTriangle rest = {patch->right - patch->left, NULL};
+    gint64 row = i - patch->top;
+    return (cop_patch_is_band(patch) ? cop_triangle_row(&rest, row) : row * rest.count) -
+           patch->left;
 }
 
-static inline gint64 cop_region_length(const CopRegion *region)
+static inline gint64 cop_patch_length(const CopPatch *patch)
 {
-    gint64 height = region->bottom - region->top, width = region->right - region->left;
-    return height * width - (cop_region_is_band(region) ? height * (height + 1) / 2 : 0);
+    gint64 height = patch->bottom - patch->top, width = patch->right - patch->left;
+    return height * width - (cop_patch_is_band(patch) ? height * (height + 1) / 2 : 0);
 }

@@ -64,9 +64,9 @@ typedef struct {
  * depend on the device and the tiling but not on the threads, so they must not decide anything. */
 typedef struct CopMeter CopMeter;
 struct CopMeter {
-    /* Fills a region, reporting progress, and adds it to `tally`; it may then stop short once it
+    /* Fills a patch, reporting progress, and adds it to `tally`; it may then stop short once it
      * knows the first undefined pair. With no tally, such pairs get NaN. */
-    gboolean (*fill)(CopMeter *meter, const CopRegion *region, CopTally *tally, GError **error);
+    gboolean (*fill)(CopMeter *meter, const CopPatch *patch, CopTally *tally, GError **error);
 
     void (*free)(CopMeter *meter);
 };

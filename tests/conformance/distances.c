@@ -100,17 +100,17 @@ static void check_triangle(const Trial *trial, const void *values, const CopTall
 static void check_rectangle(const Trial *trial, CopContext *context, GRand *random)
 {
     const gint32 rows = trial->sample.rows, left = g_rand_int_range(random, 1, rows);
-    CopRegion region = {g_rand_int_range(random, 0, left), left, left, rows, NULL};
+    CopPatch patch = {g_rand_int_range(random, 0, left), left, left, rows, NULL};
     const CopType precision = trial->method.tiling.precision;
-    g_autofree void *values = region.values =
-        g_malloc_n(cop_region_length(&region), cop_type_size(precision));
+    g_autofree void *values = patch.values =
+        g_malloc_n(cop_patch_length(&patch), cop_type_size(precision));
     g_auto(CopRowCloud) points = {0};
     g_assert_true(cop_row_cloud_init(&points, trial->matrix, &trial->method, context, NULL));
     g_autoptr(CopMeter) meter =
         context->device->meter_new(&points.cloud, &trial->method.tiling, context, NULL);
-    g_assert_true(meter->fill(meter, &region, NULL, NULL));
+    g_assert_true(meter->fill(meter, &patch, NULL, NULL));
     gint64 at = 0;
-    for (int a = region.top; a < region.bottom; a++)
+    for (int a = patch.top; a < patch.bottom; a++)
         for (int b = left; b < rows; b++)
             check_value(trial, value_at(values, precision, at++), a, b);
 }

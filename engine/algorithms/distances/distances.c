@@ -30,12 +30,12 @@ static gboolean check_tally(const CopRowCloud *rows, CopType precision, const Co
 }
 
 /* As many whole rows of tiles from `top` as fit. */
-static CopRegion next_band(gint32 top, gint32 count, const CopDistancePlan *plan, void *values)
+static CopPatch next_band(gint32 top, gint32 count, const CopDistancePlan *plan, void *values)
 {
-    CopRegion band = {top, top, top, count, values}, larger = band;
+    CopPatch band = {top, top, top, count, values}, larger = band;
     while (band.bottom < count) {
         larger.bottom = MIN(larger.bottom + plan->tiling.block, count);
-        if (cop_region_length(&larger) > plan->band_length)
+        if (cop_patch_length(&larger) > plan->band_length)
             break;
         band = larger;
     }
@@ -52,8 +52,8 @@ static gboolean fill_bands(const CopRowCloud *rows, const CopDistancePlan *plan,
     if (meter == NULL)
         return FALSE;
     for (gint32 top = 0, turn = 0; top < count - 1; turn = sink != NULL && !turn) {
-        const CopRegion band = next_band(top, count, plan, buffers[turn]);
-        const gint64 length = cop_region_length(&band);
+        const CopPatch band = next_band(top, count, plan, buffers[turn]);
+        const gint64 length = cop_patch_length(&band);
         cop_context_set_span(context, (double)tally->count / pairs,
                              (double)(tally->count + length) / pairs);
         if (!meter->fill(meter, &band, tally, error) ||

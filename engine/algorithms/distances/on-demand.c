@@ -68,6 +68,6 @@ gboolean cop_result_measure(const CopResult *result, const gint64 *const rows[2]
         return FALSE;
     g_autoptr(CopMeter) meter =
         context->device->meter_new(&points.cloud, &method.tiling, context, error);
-    const CopRegion region = {0, counts[0], counts[0], counts[0] + counts[1], values};
-    return meter != NULL && meter->fill(meter, &region, NULL, error);
+    const CopPatch patch = {0, counts[0], counts[0], counts[0] + counts[1], values};
+    return meter != NULL && meter->fill(meter, &patch, NULL, error);
 }
