@@ -14,6 +14,7 @@ typedef struct {
     gint64 lengths[2]; /* the groups of the first and of the second */
     GStrv titles[2];   /* of those groups */
     gint64 *counts;    /* lengths[0] x lengths[1] */
+    gint64 *cells;     /* for each row of the first: its place in `counts`, or -1 */
     gint64 compared;
     gint64 left_out; /* in one result only, or with an empty annotation */
     double adjusted_rand;

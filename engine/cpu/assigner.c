@@ -200,7 +200,9 @@ static void assign_block(const Assigner *self, Worker *worker, const gint32 *ids
     }
 }
 
-static void prefetch_points(const Assigner *self, const gint32 *ids, gint64 count)
+/* Unless it is inlined, GCC takes it to have no effect and drops the call. */
+static inline __attribute__((always_inline)) void prefetch_points(const Assigner *self,
+                                                                  const gint32 *ids, gint64 count)
 {
     gint64 length = MIN(self->points.dimensions, 64);
     for (gint64 i = 0; i < count; i++) {

@@ -106,11 +106,12 @@ static GHashTable *index_names(const CopTextColumn *names, gint64 length)
     return positions;
 }
 
-static void count_pair(CopContingency *table, gint64 first, gint64 second)
+static void count_pair(CopContingency *table, gint64 row, gint64 first, gint64 second)
 {
     if (first == NO_GROUP || second == NO_GROUP)
         return;
-    table->counts[first * table->lengths[1] + second]++;
+    table->cells[row] = first * table->lengths[1] + second;
+    table->counts[table->cells[row]]++;
     table->compared++;
 }
 
@@ -119,7 +120,7 @@ static gboolean count_pairs(CopContingency *table, CopGrouping first, CopGroupin
 {
     if (match_by_position(first, second)) {
         for (gint64 i = 0; i < length_of(first); i++)
-            count_pair(table, groups[0][i], groups[1][i]);
+            count_pair(table, i, groups[0][i], groups[1][i]);
         table->left_out = length_of(first) - table->compared;
         return TRUE;
     }
@@ -137,7 +138,7 @@ static gboolean count_pairs(CopContingency *table, CopGrouping first, CopGroupin
         gsize place = GPOINTER_TO_SIZE(g_hash_table_lookup(in_second, a->values[i]));
         if (place == 0 || g_hash_table_lookup(in_first, a->values[i]) == NULL)
             continue;
-        count_pair(table, groups[0][i], groups[1][place - 1]);
+        count_pair(table, i, groups[0][i], groups[1][place - 1]);
         matched++;
     }
     table->left_out = length_of(first) + length_of(second) - matched - table->compared;
@@ -190,7 +191,10 @@ static gboolean fill_table(CopContingency *table, CopGrouping first, CopGrouping
                         " are too many for a table",
                         table->lengths[0], table->lengths[1]);
     table->counts = cop_new(gint64, table->lengths[0] * table->lengths[1], error);
-    if (table->counts == NULL ||
+    table->cells = cop_new(gint64, length_of(first), error);
+    for (gint64 i = 0; table->cells != NULL && i < length_of(first); i++)
+        table->cells[i] = NO_GROUP;
+    if (table->counts == NULL || table->cells == NULL ||
         !count_pairs(table, first, second, (gint64 *[]){first_groups, second_groups}, error))
         return FALSE;
     if (table->compared == 0)
@@ -212,5 +216,6 @@ void cop_contingency_free(CopContingency *contingency)
     g_strfreev(contingency->titles[0]);
     g_strfreev(contingency->titles[1]);
     g_free(contingency->counts);
+    g_free(contingency->cells);
     g_free(contingency);
 }

@@ -7,24 +7,58 @@
 #define RANK_CENTRES 4
 #define RANK_VECTORS 2
 
+typedef float Narrowed __attribute__((vector_size(VECTOR_BYTES / 2)));
+
+#if DOUBLE_LANES == 8
+#define LOW_PAIRS 0, 8, 1, 9, 2, 10, 3, 11
+#define HIGH_PAIRS 4, 12, 5, 13, 6, 14, 7, 15
+#elif DOUBLE_LANES == 4
+#define LOW_PAIRS 0, 4, 1, 5
+#define HIGH_PAIRS 2, 6, 3, 7
+#else
+#define LOW_PAIRS 0, 2
+#define HIGH_PAIRS 1, 3
+#endif
+
+/* Turns DOUBLE_LANES columns of as many points, by interleaving their halves again and again. */
+ALWAYS_INLINE void load_square(const double *const *points, const double *origin, double scale,
+                               gint64 column, float *steps)
+{
+    Narrowed rows[DOUBLE_LANES], mixed[DOUBLE_LANES];
+    UNROLLED
+    for (int i = 0; i < DOUBLE_LANES; i++)
+        rows[i] = __builtin_convertvector(
+            (load_doubles(points[i] + column) - load_doubles(origin + column)) * scale, Narrowed);
+    UNROLLED
+    for (int done = 1; done < DOUBLE_LANES; done *= 2) {
+        UNROLLED
+        for (gint64 i = 0; i < DOUBLE_LANES / 2; i++) {
+            mixed[2 * i] = __builtin_shufflevector(rows[i], rows[i + DOUBLE_LANES / 2], LOW_PAIRS);
+            mixed[2 * i + 1] =
+                __builtin_shufflevector(rows[i], rows[i + DOUBLE_LANES / 2], HIGH_PAIRS);
+        }
+        UNROLLED
+        for (int i = 0; i < DOUBLE_LANES; i++)
+            rows[i] = mixed[i];
+    }
+    UNROLLED
+    for (int i = 0; i < DOUBLE_LANES; i++)
+        memcpy(steps + (column + i) * COP_RANK_LANES, &rows[i], sizeof rows[i]);
+}
+
 static void load_block(CopRankBlock *block, const double *const *points, const double *origin,
                        double scale)
 {
-    typedef float Narrowed __attribute__((vector_size(VECTOR_BYTES / 2)));
-    gint64 dimensions = block->dimensions, whole = dimensions / DOUBLE_LANES * DOUBLE_LANES;
-    for (int lane = 0; lane < COP_RANK_LANES; lane++) {
-        const double *point = points[lane];
-        float *restrict steps = block->steps + lane;
-        for (gint64 k = 0; k < whole; k += DOUBLE_LANES) {
-            Doubles wide = (load_doubles(point + k) - load_doubles(origin + k)) * scale;
-            Narrowed step = __builtin_convertvector(wide, Narrowed);
-            UNROLLED
-            for (int i = 0; i < DOUBLE_LANES; i++)
-                steps[(k + i) * COP_RANK_LANES] = step[i];
-        }
-        for (gint64 k = whole; k < dimensions; k++)
-            steps[k * COP_RANK_LANES] = (float)((point[k] - origin[k]) * scale);
-    }
+    gint64 dimensions = block->dimensions;
+    for (int lane = 0; dimensions >= DOUBLE_LANES && lane < COP_RANK_LANES; lane += DOUBLE_LANES)
+        for (gint64 k = 0; k < dimensions; k += DOUBLE_LANES)
+            load_square(points + lane, origin, scale, MIN(k, dimensions - DOUBLE_LANES),
+                        block->steps + lane);
+    for (gint64 k = 0; dimensions < DOUBLE_LANES && k < dimensions; k++)
+        for (int lane = 0; lane < COP_RANK_LANES; lane++)
+            block->steps[k * COP_RANK_LANES + lane] =
+                (float)((points[lane][k] - origin[k]) * scale);
+
     Floats squares[COP_RANK_LANES / FLOAT_LANES] = {0};
     for (gint64 k = 0; k < dimensions; k++) {
         UNROLLED
