@@ -114,7 +114,7 @@ static gboolean take_words(CliArguments *arguments, const CliCommand *command, G
     if (lacks_second_operand(arguments, command))
         return cop_fail(error, COP_ERROR_USAGE, "two files are needed: coppice %s %s",
                         command->name, command->operand);
-    if (command->operand && (!arguments->operand || !*arguments->operand))
+    if (command->operand && (arguments->operand ? !*arguments->operand : *command->operand != '['))
         return cop_fail(error, COP_ERROR_USAGE, "a file is needed: coppice %s %s", command->name,
                         command->operand);
     return TRUE;

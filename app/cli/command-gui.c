@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-static const CopParam sample_param = {
+const CopParam cli_sample_param = {
     .name = "sample",
     .help = "Open one of the samples, such as golub, already clustered.",
     .type = COP_PARAM_TEXT,
@@ -11,7 +11,7 @@ static const CopParam sample_param = {
 
 static void add_flags(const CliCommand *command, CliFlags *flags)
 {
-    cli_flags_add(flags, CLI_GROUP_INPUT, &sample_param);
+    cli_flags_add(flags, CLI_GROUP_INPUT, &cli_sample_param);
 }
 
 static gboolean has_display(void)
@@ -42,7 +42,8 @@ static gboolean start_window(const CliCommand *command, const CliArguments *argu
                         program);
     if (!has_display())
         return cop_fail(error, COP_ERROR_UNAVAILABLE,
-                        "there is no display for the window; connect with `ssh -X`, or draw the "
+                        "there is no display for the window; connect with `ssh -X`, use `coppice "
+                        "tui`, or draw the "
                         "figure with `coppice hac FILE --plot figure.png`");
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

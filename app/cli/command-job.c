@@ -1,8 +1,8 @@
 /* The commands that run a job: an operation from its flags, or `run` from a recipe. */
+#include "app/session/paths.h"
 #include "figure-flags.h"
 #include "interrupt.h"
 #include "outputs.h"
-#include "paths.h"
 #include "progress.h"
 #include <errno.h>
 #include <string.h>
@@ -31,7 +31,7 @@ static gboolean apply_flags(CopJob *job, const CliArguments *arguments, GError *
         if (flag->belongs_to_job && value && !cop_job_set(job, flag->param.name, value, error))
             return FALSE;
     }
-    return cli_anchor_job_paths(job, ".", error) && cop_job_check(job, error);
+    return cop_job_anchor_paths(job, ".", error) && cop_job_check(job, error);
 }
 
 static gboolean run_job(CopJob *job, const CliArguments *arguments, GError **error)
@@ -112,7 +112,7 @@ static CopJob *load_recipe(const char *path, GError **error)
         return NULL;
 
     g_autoptr(CopJob) job = cop_job_from_json(text, &problem);
-    if (job && cli_anchor_job_paths(job, folder, &problem))
+    if (job && cop_job_anchor_paths(job, folder, &problem))
         return g_steal_pointer(&job);
 
     g_set_error(error, COP_ERROR, COP_ERROR_INPUT, "%s: %s", path, problem->message);

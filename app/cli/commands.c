@@ -4,9 +4,9 @@
 #include <string.h>
 
 static const CliCommand *const own_commands[] = {
-    &cli_convert_command, &cli_cut_command,      &cli_run_command,
-    &cli_plot_command,    &cli_judge_command,    &cli_compare_command,
-    &cli_bench_command,   &cli_backends_command, &cli_gui_command,
+    &cli_convert_command, &cli_cut_command,     &cli_run_command,   &cli_plot_command,
+    &cli_judge_command,   &cli_compare_command, &cli_bench_command, &cli_backends_command,
+    &cli_tui_command,     &cli_gui_command,
 };
 
 GArray *cli_commands_new(void)

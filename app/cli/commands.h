@@ -8,7 +8,7 @@ typedef struct CliCommand CliCommand;
 
 struct CliCommand {
     const char *name;
-    const char *operand;        /* "FILE"; NULL if it takes none */
+    const char *operand; /* "FILE", or "[FILE]" if it may be left out; NULL if it takes none */
     const char *second_operand; /* the name of the flag that a second file stands for, or NULL */
     const char *help;
     const CopOperation *operation; /* NULL for the program's own */
@@ -21,6 +21,10 @@ extern const CliCommand cli_run_command, cli_plot_command, cli_backends_command,
 extern const CliCommand cli_convert_command, cli_cut_command;
 extern const CliCommand cli_judge_command, cli_compare_command;
 extern const CliCommand cli_bench_command;
+extern const CliCommand cli_tui_command;
+
+/* Of `tui` and `gui`. */
+extern const CopParam cli_sample_param;
 
 /* `name` must be that of an operation. */
 const CopOperation *cli_find_operation(const char *name);

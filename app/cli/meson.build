@@ -10,6 +10,7 @@ cli_sources = files(
   'command-job.c',
   'command-judge.c',
   'command-plot.c',
+  'command-tui.c',
   'commands.c',
   'figure-flags.c',
   'flags.c',
@@ -19,7 +20,6 @@ cli_sources = files(
   'main.c',
   'output-kinds.c',
   'outputs.c',
-  'paths.c',
   'progress.c',
   'suggest.c',
   'summary.c',
@@ -27,9 +27,12 @@ cli_sources = files(
 )
 
 coppice_program = executable('coppice', cli_sources,
-  c_args: '-DCOP_HAVE_PLOTS=@0@'.format(scene_dep.found().to_int()),
+  c_args: [
+    '-DCOP_HAVE_PLOTS=@0@'.format(scene_dep.found().to_int()),
+    '-DCOP_HAVE_TUI=@0@'.format(tui_dep.found().to_int()),
+  ],
   include_directories: root_include,
-  dependencies: [coppice_dep, scene_dep, dependency('threads')],
+  dependencies: [session_dep, scene_dep, tui_dep, dependency('threads')],
   install: true,
   install_rpath: program_rpath,
 )

@@ -1,10 +1,10 @@
 #include "outputs.h"
 
+#include "app/session/paths.h"
 #include "core/result.h"
 #include "figure-flags.h"
 #include "interrupt.h"
 #include "output-kinds.h"
-#include "paths.h"
 #include "summary.h"
 #include "terminal.h"
 #include <string.h>
@@ -29,7 +29,7 @@ static gboolean add_standard_output(CliOutputs *outputs, const CliOutput *output
 static gboolean add_file(CliOutputs *outputs, const CliOutput *output, GError **error)
 {
     for (guint i = 0; i < outputs->file_count; i++) {
-        if (cli_is_same_file(outputs->files[i].path, output->path))
+        if (cop_is_same_file(outputs->files[i].path, output->path))
             return cop_fail(error, COP_ERROR_USAGE, "%s and %s both name the file %s",
                             outputs->files[i].flag->spelling, output->flag->spelling, output->path);
     }
@@ -40,7 +40,7 @@ static gboolean add_file(CliOutputs *outputs, const CliOutput *output, GError **
 static gboolean check_spares_inputs(const CliOutput *output, const char *path, const char *operand,
                                     const CopJob *job, GError **error)
 {
-    if (cli_is_same_file(operand, path) || (job && cli_job_reads(job, path)))
+    if (cop_is_same_file(operand, path) || (job && cop_job_reads(job, path)))
         return cop_fail(error, COP_ERROR_USAGE, "%s would overwrite the input %s",
                         output->flag->spelling, path);
     return TRUE;

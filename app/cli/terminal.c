@@ -1,5 +1,6 @@
 #include "terminal.h"
 
+#include "app/session/plain-text.h"
 #include "core/internal.h"
 #include <errno.h>
 #include <signal.h>
@@ -7,26 +8,16 @@
 
 static volatile sig_atomic_t reader_has_left;
 
-static gboolean reorders_text(gunichar character)
-{
-    return (character >= 0x202a && character <= 0x202e) ||
-           (character >= 0x2066 && character <= 0x2069);
-}
-
 void cli_put_harmless(FILE *stream, const char *text, const char *kept)
 {
-    while (*text) {
-        gunichar character = g_utf8_get_char_validated(text, -1);
-        gboolean valid = g_unichar_validate(character);
-        const char *next = valid ? g_utf8_next_char(text) : text + 1;
+    for (const char *next = text; *text; text = next) {
+        char spelling[COP_SPELLING_SIZE];
 
-        if (!valid || (g_unichar_iscntrl(character) && !strchr(kept, *text)))
-            fprintf(stream, "\\x%02x", valid ? character : (guchar)*text);
-        else if (reorders_text(character))
-            fprintf(stream, "\\u%04x", character);
+        cop_plain_text_next(&next, spelling);
+        if (spelling[0] && !strchr(kept, *text))
+            fputs(spelling, stream);
         else
             fwrite(text, 1, next - text, stream);
-        text = next;
     }
 }
 

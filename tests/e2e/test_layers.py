@@ -18,7 +18,8 @@ LAYERS = {
     "app/session": (ENGINE_FRONT, TOOLKIT + DRAWING),
     "ui/scene": (["app/session", *ENGINE_FRONT], TOOLKIT),
     "ui/gtk": (["ui/scene", "app/session", *ENGINE_FRONT], []),
-    "app/cli": (["ui/scene", "app/session", *ENGINE_FRONT], TOOLKIT),
+    "ui/tui": (["ui/scene", "app/session", *ENGINE_FRONT], TOOLKIT + DRAWING),
+    "app/cli": (["ui/tui", "ui/scene", "app/session", *ENGINE_FRONT], TOOLKIT),
     "app/desktop": (["ui/gtk", "ui/scene", "app/session", *ENGINE_FRONT], []),
 }
 
@@ -61,7 +62,7 @@ def test_layer_includes_only_what_is_below_it(layer):
             "libgomp libhdf5",
             "libgtk libcairo libpango libmpi libcud libcublas",
         ),
-        ("bin/coppice", "libcoppice libcairo", "libgtk libadwaita libepoxy libmpi libcud"),
+        ("bin/coppice", "libcoppice libcairo libncursesw", "libgtk libadwaita libepoxy libmpi libcud"),
         ("bin/coppice-desktop", "libcoppice libgtk-4 libadwaita libepoxy", "libmpi libcud"),
     ],
 )

@@ -4,9 +4,9 @@
 #include "core/job.h"
 
 /* Makes the job's relative paths absolute, taking them to start at `directory`. */
-gboolean cli_anchor_job_paths(CopJob *job, const char *directory, GError **error);
+gboolean cop_job_anchor_paths(CopJob *job, const char *directory, GError **error);
 
-gboolean cli_job_reads(const CopJob *job, const char *path);
+gboolean cop_job_reads(const CopJob *job, const char *path);
 
 /* Sees through links. Neither file needs to exist. */
-gboolean cli_is_same_file(const char *first, const char *second);
+gboolean cop_is_same_file(const char *first, const char *second);

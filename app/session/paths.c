@@ -1,4 +1,4 @@
-#include "paths.h"
+#include "app/session/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +30,7 @@ static char *resolve_folder(const char *path)
                        : g_canonicalize_filename(path, NULL);
 }
 
-gboolean cli_anchor_job_paths(CopJob *job, const char *directory, GError **error)
+gboolean cop_job_anchor_paths(CopJob *job, const char *directory, GError **error)
 {
     g_autoptr(GPtrArray) names = list_path_params(job);
 
@@ -50,21 +50,21 @@ gboolean cli_anchor_job_paths(CopJob *job, const char *directory, GError **error
     return TRUE;
 }
 
-gboolean cli_job_reads(const CopJob *job, const char *path)
+gboolean cop_job_reads(const CopJob *job, const char *path)
 {
     g_autoptr(GPtrArray) names = list_path_params(job);
 
     for (guint i = 0; i < names->len; i++) {
         g_auto(GStrv) inputs = cop_job_dup_paths(job, names->pdata[i]);
         for (char **input = inputs; *input; input++) {
-            if (cli_is_same_file(*input, path))
+            if (cop_is_same_file(*input, path))
                 return TRUE;
         }
     }
     return FALSE;
 }
 
-gboolean cli_is_same_file(const char *first, const char *second)
+gboolean cop_is_same_file(const char *first, const char *second)
 {
     struct stat first_status, second_status;
 

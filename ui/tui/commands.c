@@ -1,0 +1,220 @@
+#include "ui/tui/commands.h"
+
+#include "ui/tui/dialogs/dialogs.h"
+#include "ui/tui/export.h"
+#include "ui/tui/screens/screens.h"
+#include "ui/tui/search.h"
+#include "ui/tui/term/terminal.h"
+
+typedef struct {
+    const CopSample *sample;
+    char path[];
+} Choice;
+
+/* Returns NULL if closing the data set would lose nothing. */
+static char *describe_losses(TuiApp *app)
+{
+    GListModel *runs = cop_session_get_runs(tui_app_get_session(app));
+    int unsaved = 0, unfinished = 0;
+    for (guint i = 0; i < g_list_model_get_n_items(runs); i++) {
+        g_autoptr(CopEntry) run = g_list_model_get_item(runs, i);
+        unsaved += cop_entry_is_unsaved(run);
+        unfinished += cop_entry_get_state(run) < COP_ENTRY_DONE;
+    }
+    GString *text = g_string_new(NULL);
+    if (unsaved > 0)
+        g_string_printf(text, "%d %s in no result file, and will be lost. ", unsaved,
+                        unsaved == 1 ? "result is" : "results are");
+    if (unfinished > 0)
+        g_string_append_printf(text, "%d %s not finished.", unfinished,
+                               unfinished == 1 ? "run has" : "runs have");
+    return g_string_free(text, text->len == 0);
+}
+
+static void quit_now(TuiApp *app, gpointer is_interrupted)
+{
+    tui_app_quit(app, GPOINTER_TO_INT(is_interrupted));
+}
+
+static void quit(TuiPane *screen, int is_interrupted)
+{
+    g_autofree char *losses = describe_losses(screen->app);
+    if (losses)
+        tui_ask(screen->app,
+                &(TuiQuestion){"Quit?", losses, "Quit", quit_now, GINT_TO_POINTER(is_interrupted),
+                               .interrupt_agrees = is_interrupted});
+    else
+        tui_app_quit(screen->app, is_interrupted);
+}
+
+void tui_open(TuiApp *app, const char *path, const CopSample *sample)
+{
+    if (sample) {
+        cop_session_open_sample(tui_app_get_session(app), sample);
+        tui_app_follow_run(app);
+    } else {
+        cop_session_open(tui_app_get_session(app), path);
+        tui_app_show(app, &tui_data_screen);
+    }
+}
+
+static void open_choice(TuiApp *app, gpointer data)
+{
+    const Choice *choice = data;
+    tui_open(app, choice->path, choice->sample);
+}
+
+static void on_data_chosen(TuiApp *app, const char *path, const CopSample *sample, gpointer unused)
+{
+    g_autofree char *losses = describe_losses(app);
+    if (!losses) {
+        tui_open(app, path, sample);
+        return;
+    }
+    Choice *choice = g_malloc(sizeof(Choice) + strlen(path) + 1);
+    choice->sample = sample;
+    memcpy(choice->path, path, strlen(path) + 1);
+    tui_ask(app, &(TuiQuestion){"Close this data set?", losses, "Close it", open_choice, choice,
+                                g_free});
+}
+
+void tui_choose_data(TuiApp *app)
+{
+    tui_pick_file(app, "Open", TRUE, on_data_chosen, NULL);
+}
+
+static void choose_data(TuiPane *screen, int unused)
+{
+    tui_choose_data(screen->app);
+}
+
+static CopEntry *get_selected(TuiPane *screen)
+{
+    return cop_session_get_selected(tui_app_get_session(screen->app));
+}
+
+/* The selected entry if it waits or runs, and else whichever runs. */
+static CopEntry *find_cancellable(TuiPane *screen)
+{
+    return cop_entry_get_state(get_selected(screen)) < COP_ENTRY_DONE
+               ? get_selected(screen)
+               : cop_session_get_running(tui_app_get_session(screen->app));
+}
+
+static gboolean can_cancel(TuiPane *screen)
+{
+    return find_cancellable(screen) && !cop_entry_is_stopping(find_cancellable(screen));
+}
+
+static void cancel(TuiPane *screen, int unused)
+{
+    cop_entry_cancel(find_cancellable(screen));
+}
+
+static void step_screen(TuiPane *screen, int step)
+{
+    CopEntry *entry = get_selected(screen);
+    int count = 0, present = 0;
+    for (; tui_screens_get_nth(entry, count); count++)
+        if (tui_screens_get_nth(entry, count) == screen->class)
+            present = count;
+    tui_app_show(screen->app,
+                 tui_screens_get_nth(entry, (present + step + MAX(count, 1)) % MAX(count, 1)));
+}
+
+static void show_run_form(TuiPane *screen, int unused)
+{
+    tui_app_show(screen->app, &tui_run_screen);
+}
+
+static gboolean is_away_from_run_form(TuiPane *screen)
+{
+    return screen->class != &tui_run_screen;
+}
+
+static gboolean can_export(TuiPane *screen)
+{
+    return cop_entry_get_result(get_selected(screen)) != NULL;
+}
+
+static void export(TuiPane *screen, int unused)
+{
+    tui_export_choose(screen->app, get_selected(screen));
+}
+
+static gboolean can_find(TuiPane *screen)
+{
+    return screen->is_ready && screen->class->find && cop_entry_get_result(screen->entry);
+}
+
+static void start_search(TuiPane *screen, int unused)
+{
+    tui_search_start(screen);
+}
+
+static gboolean has_matches(TuiPane *screen)
+{
+    return can_find(screen) && tui_search_has_matches(screen);
+}
+
+static void find_again(TuiPane *screen, int direction)
+{
+    screen->class->find(screen, direction);
+}
+
+static void forget_matches(TuiPane *screen, int unused)
+{
+    cop_selection_clear(cop_selection_of(screen->entry));
+}
+
+static void show_help(TuiPane *screen, int unused)
+{
+    tui_show_keys(screen->app, screen->class, tui_common_bindings);
+}
+
+static void repaint(TuiPane *screen, int unused)
+{
+    tui_terminal_repaint();
+}
+
+const TuiBinding tui_common_bindings[] = {
+    {{'x'}, "x", "cancel", "Cancel the run", cancel, .is_offered = can_cancel},
+    {{TUI_KEY_TAB}, "Tab", "screen", "Go to the next screen; with Shift, back", step_screen, 1},
+    {{TUI_KEY_BACK_TAB}, .act = step_screen, -1},
+    {{0}, "1-9", NULL, "Go to a screen by its number"},
+    {{'/'},
+     "/",
+     "find",
+     "Find names or annotations: a word, a pattern with *, or a list",
+     start_search,
+     .is_offered = can_find},
+    {{'n'}, "n N", "next", "Go to the next match, or the one before", find_again, 1, has_matches},
+    {{'N'}, .act = find_again, -1, has_matches},
+    {{TUI_KEY_ESCAPE}, "Esc", NULL, "Forget the matches", forget_matches, 0, has_matches},
+    {{'r'}, "r", "run…", "Set up a run", show_run_form, .is_offered = is_away_from_run_form},
+    {{'e'}, "e", "export", "Write a file from the selected result", export, 0, can_export},
+    {{'o'}, "o", "open", "Open another file or a sample", choose_data},
+    {{'q'}, "q", "quit", "Quit", quit},
+    {{'?', TUI_KEY_F1}, "? F1", NULL, "List the keys", show_help},
+    {{TUI_CTRL('l')}, "Ctrl-L", NULL, "Draw the screen again", repaint},
+    {{0}, "Ctrl-C", NULL, "Cancel the run; with none, quit"},
+    {{0}, "Ctrl-Z", NULL, "Suspend, runs included"},
+    {{0}},
+};
+
+void tui_commands_handle(TuiPane *screen, const TuiEvent *event)
+{
+    int key = event->kind == TUI_EVENT_KEY ? event->key : 0;
+    if (event->kind == TUI_EVENT_INTERRUPT && can_cancel(screen)) {
+        cancel(screen, 0);
+    } else if (event->kind == TUI_EVENT_INTERRUPT) {
+        quit(screen, TRUE);
+    } else if (key >= TUI_KEY_SCREEN || (key >= '1' && key <= '9')) {
+        int position = key - (key >= TUI_KEY_SCREEN ? TUI_KEY_SCREEN : '1');
+        const TuiPaneClass *chosen = tui_screens_get_nth(get_selected(screen), position);
+        if (chosen)
+            tui_app_show(screen->app, chosen);
+    } else if (key) {
+        tui_bindings_act(tui_common_bindings, screen, key);
+    }
+}

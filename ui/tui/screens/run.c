@@ -1,0 +1,82 @@
+/* The form for the next run. */
+#include "ui/tui/screens/screens.h"
+
+#include "app/session/describe.h"
+#include "core/memory.h"
+#include "ui/tui/widgets/form.h"
+
+#define WIDEST 100
+
+static const struct {
+    CopSection section;
+    const char *title; /* NULL to follow on from the operation */
+    gboolean is_folded;
+} sections[] = {
+    {COP_SECTION_OPERATION, NULL, FALSE},
+    {COP_SECTION_PREPARE, "Preparation", FALSE},
+    {COP_SECTION_RUN, "Where it runs", TRUE},
+};
+
+/* Returns the memory that the run needs, or why it cannot start. */
+static char *describe_need(CopSession *session, gboolean *can_run)
+{
+    g_autoptr(GError) error = NULL;
+    guint64 bytes = 0;
+    *can_run = cop_session_estimate(session, &bytes, &error);
+    if (!*can_run)
+        return cop_describe_message(error->message,
+                                    cop_draft_get_values(cop_session_get_run_draft(session)));
+    g_autofree char *size = cop_format_bytes((double)bytes);
+    return g_strdup_printf("Needs up to %s of memory", size);
+}
+
+static gboolean draw(TuiPane *pane, TuiRect area)
+{
+    TuiForm *form = (TuiForm *)pane;
+    CopSession *session = tui_app_get_session(pane->app);
+    tui_form_begin(form, cop_session_get_run_draft(session));
+    tui_form_add_operation(form);
+    for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
+        const CopParam *param =
+            cop_job_get_params(cop_draft_get_values(form->draft), sections[i].section);
+        if (sections[i].title)
+            tui_form_add_heading(form, sections[i].title);
+        for (; param->name; param++)
+            tui_form_add_param(form, param, param->advanced || sections[i].is_folded);
+    }
+    gboolean can_run;
+    g_autofree char *note = describe_need(session, &can_run);
+    area = tui_rect_inset(area, 1, 0);
+    tui_take_top(&area, area.height > 12);
+    tui_form_draw(form, tui_take_left(&area, WIDEST), "Run (r)", 'r', note, !can_run);
+    return TRUE;
+}
+
+static void run(TuiPane *pane, int unused)
+{
+    CopSession *session = tui_app_get_session(pane->app);
+    gboolean can_run;
+    g_autofree char *note = describe_need(session, &can_run);
+    if (!can_run) {
+        tui_app_say(pane->app, TUI_PROBLEM, "This cannot run as it stands.");
+        return;
+    }
+    cop_session_run(session);
+    tui_app_follow_run(pane->app);
+}
+
+static const TuiBinding bindings[] = {
+    {{'r'}, "r", "run", "Start the run", run},
+    TUI_FORM_BINDINGS,
+    {{0}},
+};
+
+const TuiPaneClass tui_run_screen = {
+    .title = "Run",
+    .size = sizeof(TuiForm),
+    .bindings = bindings,
+    .draw = draw,
+    .handle = tui_form_handle,
+    .clear = tui_form_clear,
+    .is_about_data = TRUE,
+};
