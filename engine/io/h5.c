@@ -48,12 +48,23 @@ static CopHandle new_file_access(const char *path)
     return access;
 }
 
+/* The stdio driver overlooks a failure to write what it has buffered, as on a full disk. */
+static gboolean stop_buffering(hid_t file, hid_t access)
+{
+    FILE **stream;
+    return H5Fget_vfd_handle(file, access, (void **)&stream) >= 0 && fflush(*stream) == 0 &&
+           setvbuf(*stream, NULL, _IONBF, 0) == 0;
+}
+
 CopHandle cop_hdf5_create(const char *path)
 {
     /* From the layout of 1.10 on, the file's own structures have checksums. */
     g_auto(CopHandle) access = new_file_access(path);
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
-    return H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    CopHandle file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    if (file >= 0 && H5Pget_driver(access) == H5FD_STDIO && !stop_buffering(file, access))
+        cop_handle_close(&file);
+    return file;
 }
 
 CopHandle cop_hdf5_open(const char *path)
@@ -127,7 +138,8 @@ CopHandle cop_hdf5_write(hid_t group, const char *name, hid_t type, CopHdf5Shape
         H5Pset_fletcher32(layout);
     }
     CopHandle dataset = H5Dcreate2(group, name, type, space, H5P_DEFAULT, layout, H5P_DEFAULT);
-    if (!transfer(dataset, type, shape, (char *)values, TRUE, cancellable))
+    /* Closing would write the cached chunks too, but nobody would hear of its failure. */
+    if (!transfer(dataset, type, shape, (char *)values, TRUE, cancellable) || H5Dflush(dataset) < 0)
         cop_handle_close(&dataset);
     return dataset;
 }

@@ -1,6 +1,7 @@
 #include "io/result/check.h"
 
 #include "data/matrix.h"
+#include <math.h>
 
 static gboolean check_tree(const CopArray *array, gint64 length, GError **error)
 {
@@ -37,6 +38,24 @@ static const struct {
     {"column_labels", COP_AXIS_COLUMNS, check_labels},
 };
 
+/* One centre for each cluster, with a finite value for each column. */
+static gboolean check_centers(const CopResult *result, GError **error)
+{
+    const CopMatrix *matrix = cop_result_get_matrix(result);
+    const gint64 *labels = cop_result_get_labels(result, COP_AXIS_ROWS);
+    gint64 rows, columns;
+    const double *centers = cop_result_get_array(result, "centers", COP_TYPE_F64, &rows, &columns);
+    if (!centers)
+        return TRUE;
+    gboolean fits = labels && columns == cop_matrix_get_columns(matrix);
+    for (gint64 i = 0; fits && i < cop_matrix_get_rows(matrix); i++)
+        fits = labels[i] <= rows;
+    for (gint64 i = 0; fits && i < rows * columns; i++)
+        fits = isfinite(centers[i]);
+    return fits ||
+           cop_fail(error, COP_ERROR_INPUT, "centers does not fit the matrix and the labels");
+}
+
 gboolean cop_result_check(const CopResult *result, GError **error)
 {
     const CopMatrix *matrix = cop_result_get_matrix(result);
@@ -46,5 +65,5 @@ gboolean cop_result_check(const CopResult *result, GError **error)
             if (g_str_equal(array->name, rules[r].name) &&
                 !rules[r].check(array, cop_matrix_get_length(matrix, rules[r].axis), error))
                 return FALSE;
-    return TRUE;
+    return check_centers(result, error);
 }

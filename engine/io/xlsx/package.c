@@ -81,12 +81,9 @@ static void on_doctype(void *data, const char *name, const char *system, const c
     stop(data, TRUE);
 }
 
-static gboolean refuse_archive(const CopPackage *package, Archive *archive, GError **error)
+static gboolean refuse_archive(const CopPackage *package, GError **error)
 {
-    return cop_source_fail(package->source, error, "the workbook is %s",
-                           archive_read_has_encrypted_entries(archive) > 0
-                               ? "encrypted; save it without a password"
-                               : "damaged or cut short");
+    return cop_source_fail(package->source, error, "the workbook is damaged or cut short");
 }
 
 static gboolean find_part(const CopPackage *package, Archive *archive, const char *part,
@@ -104,7 +101,7 @@ static gboolean find_part(const CopPackage *package, Archive *archive, const cha
         }
     }
     if (status != ARCHIVE_EOF)
-        return refuse_archive(package, archive, error);
+        return refuse_archive(package, error);
     return cop_source_fail(package->source, error,
                            "this is not a whole .xlsx workbook: it lacks its part %s", part);
 }
@@ -143,7 +140,7 @@ gboolean cop_package_parse(const CopPackage *package, const char *part,
             return FALSE;
         count = archive_read_data(archive, buffer, STEP_BYTES);
         if (count < 0)
-            return refuse_archive(package, archive, error);
+            return refuse_archive(package, error);
         if (XML_Parse(parser, buffer, (int)count, count == 0) != XML_STATUS_OK)
             return conclude(package, part, &parse, error);
         /* Expat holds an unfinished tag whole, and scans it again with each step. */
