@@ -1,5 +1,6 @@
 /* New clusters and outputs from the trees of a result file. */
 #include "core/result.h"
+#include "figure-flags.h"
 #include "interrupt.h"
 #include "outputs.h"
 
@@ -25,6 +26,7 @@ static void add_flags(const CliCommand *command, CliFlags *flags)
     cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_result_param);
     cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_plot_param);
     cli_flags_add(flags, CLI_GROUP_OUTPUTS, &cli_recipe_param);
+    cli_flags_add_figure(flags);
     cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_json_param);
     cli_flags_add(flags, CLI_GROUP_REPORTING, &cli_progress_param);
 }
