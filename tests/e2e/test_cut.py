@@ -3,6 +3,7 @@
 import json
 
 import h5py
+import nibabel
 import numpy as np
 import pytest
 from coppice_process import IRIS, ROOT
@@ -11,6 +12,7 @@ from reference import blobs
 
 pytestmark = pytest.mark.sanitized
 
+FIXTURES = ROOT / "tests/fixtures/v1"
 OUTPUTS = {
     "--labels": "labels.tsv",
     "--column-labels": "columns.npy",
@@ -100,7 +102,19 @@ def test_optimal_order_survives_the_result_file(coppice):
 
 
 def test_first_release_s_result_file_is_cut(coppice):
-    assert coppice.summary("cut", ROOT / "tests/fixtures/v1/result.h5", "-k", 3)["clusters"] == 3
+    assert coppice.summary("cut", FIXTURES / "result.h5", "-k", 3)["clusters"] == 3
+
+
+def test_stored_parcels_are_cut_into_an_image(coppice):
+    coppice.run("cut", FIXTURES / "parcels.h5", "-k", 3, "--labels", "parcels.nii")
+    image = nibabel.load(coppice.folder / "parcels.nii")
+    assert np.asarray(image.dataobj).ravel().tolist() == [1, 1, 0, 2, 3]
+    np.testing.assert_array_equal(image.affine, np.diag([2, 3, 4, 1]))
+
+
+def test_stored_k_means_gives_its_centres(coppice):
+    coppice.run("cut", FIXTURES / "kmeans.h5", "--centers", "centers.npy")
+    assert coppice.load("centers.npy").tolist() == [[0, 0.5], [10, 10.5]]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import gzip
 import h5py
 import numpy as np
 import pytest
-from coppice_process import IRIS
+from coppice_process import IRIS, ROOT
 from matrix_files import read
 from numpy.testing import assert_array_equal
 from scipy import sparse
@@ -224,6 +224,13 @@ def test_result_file_is_data_too(coppice):
         assert (data.rows, data.columns) == (expected.rows, expected.columns)
 
 
+def test_stored_matrix_file_is_read(coppice):
+    data = read(coppice, ROOT / "tests/fixtures/v1/matrix.h5")
+    assert data.values.tolist() == [[0, 0], [0, 1], [10, 10], [10, 11]]
+    assert (data.rows.names, data.columns.names) == (list("abcd"), ["x", "y"])
+    assert data.rows.annotations == {"kind": list("ppqq")}
+
+
 @pytest.mark.parametrize(
     ("part", "values", "message"),
     [
@@ -304,6 +311,13 @@ def test_packed_values_get_a_warning(coppice, create):
         file["x"] = VALUES
         file["x"].attrs["scale_factor"] = 0.5
     assert "scale_factor is not applied" in read(coppice, "data.h5").warnings
+
+
+def test_missing_integer_of_r_is_missing(coppice, create):
+    with create() as file:
+        file["x"] = np.array([[1, -(2**31)]], "i4")
+        file["x"].attrs["rhdf5-NA.OK"] = 1
+    assert_array_equal(read(coppice, "data.h5").values, [[1, np.nan]])
 
 
 def test_cut_file_is_refused(coppice, create):

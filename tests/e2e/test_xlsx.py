@@ -2,6 +2,7 @@
 
 import datetime
 import gzip
+import re
 import zipfile
 
 import numpy as np
@@ -194,3 +195,30 @@ def test_entities_are_never_expanded(coppice):
 def test_cut_workbook_is_refused(coppice):
     whole = (coppice.folder / save(coppice, make(TABLE))).read_bytes()
     assert "cut short" in coppice.refuse("info", coppice.write("cut.xlsx", whole[:-200]))
+
+
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.huge)])
+def test_garbled_parts_give_a_result_or_a_message(coppice, seed):
+    """The changes are made inside the archive, whose checksums would otherwise stop them all."""
+    random = np.random.default_rng(seed)
+    with zipfile.ZipFile(coppice.folder / save(coppice, make([*TABLE, *GENES[2:]]))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist() if "theme" not in name}
+    words = [b"", b"0", b"-1", b"9" * 20, b"1e999", b"s", b"d", b"b", b"A0", b"XFD1", b"..", b"[h"]
+    values = [
+        (name, found.span())
+        for name, text in parts.items()
+        for found in re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', text)
+        if re.search("sheet1|workbook|_rels", name) or b"numFmt" in text[found.start() - 12 :][:12]
+    ]
+    for _ in range(600 if seed else 25):
+        garbled = dict(parts)
+        for index in sorted(set(random.integers(len(values), size=3)), reverse=True):
+            name, (start, end) = values[index]
+            word = words[random.integers(len(words))]
+            garbled[name] = garbled[name][:start] + word + garbled[name][end:]
+        with zipfile.ZipFile(coppice.folder / "garbled.xlsx", "w") as archive:
+            for name, text in garbled.items():
+                archive.writestr(name, text)
+        process = coppice.attempt("info", "garbled.xlsx")
+        assert process.returncode in (0, 1)
+        assert all(line.startswith("coppice: ") for line in process.stderr.splitlines())

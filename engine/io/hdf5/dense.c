@@ -1,6 +1,7 @@
 /* The values of a data set, read in tiles of whole chunks so that each is unpacked once. */
 #include "core/memory.h"
 #include "io/hdf5/reader.h"
+#include <math.h>
 
 enum {
     VALUES_IN_A_TILE = 1 << 17
@@ -80,6 +81,20 @@ static gboolean read_tile(hid_t dataset, CopType element, const Tile *tile, void
            H5Dread(dataset, type, held, stored, H5P_DEFAULT, buffer) >= 0;
 }
 
+/* R's NA among integers is the least of them, and rhdf5 says when that is meant. */
+static gboolean has_r_integers(hid_t dataset)
+{
+    g_auto(CopHandle) type = H5Dget_type(dataset);
+    return H5Tget_class(type) == H5T_INTEGER && H5Aexists(dataset, "rhdf5-NA.OK") > 0;
+}
+
+static void mark_r_missing(double *values, gint64 count)
+{
+    for (gint64 i = 0; i < count; i++)
+        if (values[i] == G_MININT32)
+            values[i] = NAN;
+}
+
 static void place_tile(const CopHdf5Matrix *matrix, const Tile *tile, const char *buffer,
                        char *values)
 {
@@ -129,5 +144,7 @@ gboolean cop_hdf5_read_dense(const CopHdf5Reader *reader, const CopHdf5Matrix *m
                                                       (double)extent[0]);
         }
     }
+    if (has_r_integers(dataset))
+        mark_r_missing(values, matrix->kept[0] * matrix->kept[1]);
     return TRUE;
 }
