@@ -22,6 +22,7 @@
     <file>ui/preview-grid.ui</file>
     <file>ui/result-page.ui</file>
     <file>ui/sample-card.ui</file>
+    <file>ui/search-bar.ui</file>
     <file>ui/sidebar.ui</file>
     <file>ui/step-list.ui</file>
     <file>ui/target-button.ui</file>

@@ -1,5 +1,7 @@
 #include "app/session/appearance.h"
 
+#include "core/result.h"
+
 #define ENTRY_KEY "appearance"
 
 struct _CopAppearance {
@@ -16,10 +18,19 @@ CopAppearance *cop_appearance_of(CopEntry *entry)
     CopAppearance *self = g_object_get_data(G_OBJECT(entry), ENTRY_KEY);
     if (!self) {
         self = g_object_new(COP_TYPE_APPEARANCE, NULL);
-        self->options = cop_heatmap_options_from_json(NULL);
+        self->options =
+            cop_heatmap_options_from_json(cop_result_get_appearance(cop_entry_get_result(entry)));
         g_object_set_data_full(G_OBJECT(entry), ENTRY_KEY, self, g_object_unref);
     }
     return self;
+}
+
+CopResult *cop_appearance_dress(CopEntry *entry)
+{
+    GHashTable *options = cop_appearance_of(entry)->options;
+    g_autofree char *json =
+        g_hash_table_size(options) > 0 ? cop_heatmap_options_to_json(options) : NULL;
+    return cop_result_with_appearance(cop_entry_get_result(entry), json);
 }
 
 GHashTable *cop_appearance_get_options(CopAppearance *self)

@@ -12,6 +12,9 @@ G_DECLARE_FINAL_TYPE(CopAppearance, cop_appearance, COP, APPEARANCE, GObject)
 /* The entry, which must be done, owns it. It starts as the result file had it. */
 CopAppearance *cop_appearance_of(CopEntry *entry);
 
+/* Returns the entry's result with this appearance, as it is to be saved. The caller owns it. */
+CopResult *cop_appearance_dress(CopEntry *entry);
+
 /* The table never changes: reference it to use it on a thread. */
 GHashTable *cop_appearance_get_options(CopAppearance *self);
 

@@ -1,5 +1,6 @@
 #include "app/session/export.h"
 
+#include "app/session/appearance.h"
 #include "app/session/worker.h"
 #include "core/output.h"
 #include "core/result.h"
@@ -80,7 +81,7 @@ void cop_export_with_async(CopEntry *entry, CopExportWriter writer, const char *
 {
     Request *request = g_new(Request, 1);
     *request = (Request){
-        .result = cop_result_ref(cop_entry_get_result(entry)),
+        .result = cop_appearance_dress(entry),
         .cuts = {cop_entry_get_cut(entry, COP_AXIS_ROWS),
                  cop_entry_get_cut(entry, COP_AXIS_COLUMNS)},
         .writer = writer,

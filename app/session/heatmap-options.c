@@ -1,5 +1,6 @@
 #include "app/session/heatmap-options.h"
 
+#include "app/session/describe.h"
 #include <float.h>
 #include <json-glib/json-glib.h>
 
@@ -183,6 +184,25 @@ GHashTable *cop_heatmap_options_from_json(const char *json)
             cop_heatmap_options_put(options, param->name, json_node_get_string(value), NULL);
     }
     return options;
+}
+
+char *cop_heatmap_describe_problem(const char *message)
+{
+    g_autoptr(GString) text = g_string_new(message);
+    for (const CopParam *param = cop_heatmap_params; param->name; param++) {
+        g_autofree char *flag = cop_param_flag(param);
+        g_autofree char *title = g_strdup_printf("“%s”", param->title);
+        g_string_replace(text, flag, title, 0);
+    }
+    return cop_describe_message(text->str, NULL);
+}
+
+char *cop_sort_key_parse(const char *key, gboolean *descends)
+{
+    gboolean has_suffix = key && g_str_has_suffix(key, COP_DESCENDING_SUFFIX);
+    if (descends)
+        *descends = has_suffix;
+    return has_suffix ? g_strndup(key, strlen(key) - strlen(COP_DESCENDING_SUFFIX)) : g_strdup(key);
 }
 
 char **cop_list_split(const char *text)

@@ -43,6 +43,12 @@ const CopParam *cop_heatmap_options_find_difference(GHashTable *a, GHashTable *b
 char *cop_heatmap_options_to_json(GHashTable *options);
 GHashTable *cop_heatmap_options_from_json(const char *json);
 
+/* Returns a refusal of some option as a sentence, with the form's titles for the flags. */
+char *cop_heatmap_describe_problem(const char *message);
+
+/* Returns what a value of --sort-rows, which may be NULL, sorts by. `descends` may be NULL. */
+char *cop_sort_key_parse(const char *key, gboolean *descends);
+
 /* A list has commas between its items, in which a backslash protects the next character. `text` may
  * be NULL. Free the results with g_strfreev() and g_free(). */
 char **cop_list_split(const char *text);

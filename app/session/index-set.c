@@ -45,3 +45,22 @@ gint64 cop_index_set_next(const CopIndexSet *set, gint64 from)
     }
     return -1;
 }
+
+CopIndexSet *cop_index_set_map(const CopIndexSet *set, const gint64 *map)
+{
+    CopIndexSet *mapped = set ? cop_index_set_new(set->length) : NULL;
+    for (gint64 i = -1; mapped && (i = cop_index_set_next(set, i + 1)) >= 0;)
+        cop_index_set_put(mapped, map[i], TRUE);
+    return mapped;
+}
+
+CopIndexSet *cop_index_set_combine(const CopIndexSet *set, const CopIndexSet *other,
+                                   gboolean is_member)
+{
+    if (!set)
+        return is_member && other ? cop_index_set_copy(other) : NULL;
+    CopIndexSet *combined = cop_index_set_copy(set);
+    for (gint64 i = -1; (i = cop_index_set_next(other, i + 1)) >= 0;)
+        cop_index_set_put(combined, i, is_member);
+    return combined;
+}

@@ -20,6 +20,12 @@ gboolean cop_index_set_equal(const CopIndexSet *a, const CopIndexSet *b);
 /* Returns the least member that is at least `from`, or -1. */
 gint64 cop_index_set_next(const CopIndexSet *set, gint64 from);
 
+/* Both return a new set of the same length: of `map[i]` for each member i of `set`, and of the
+ * members of `set` with those of `other` put in or taken out. */
+CopIndexSet *cop_index_set_map(const CopIndexSet *set, const gint64 *map);
+CopIndexSet *cop_index_set_combine(const CopIndexSet *set, const CopIndexSet *other,
+                                   gboolean is_member);
+
 static inline gint64 cop_index_set_count(const CopIndexSet *set)
 {
     return set ? set->count : 0;

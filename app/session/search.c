@@ -272,3 +272,13 @@ char *cop_search_describe(const CopSearch *search)
         return g_steal_pointer(&extent);
     return g_strdup_printf("%s; %u of %u not found", extent, search->missing->len, search->n_terms);
 }
+
+char *cop_search_list_missing(const CopSearch *search, guint most)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(search->missing->len, most); i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", (char *)search->missing->pdata[i]);
+    if (search->missing->len > most)
+        g_string_append_printf(text, " and %u more", search->missing->len - most);
+    return g_string_free(text, FALSE);
+}

@@ -26,6 +26,9 @@ void cop_search_free(CopSearch *search);
 /* "12 rows and 1 column; 2 of 15 not found", "Not found". Free it with g_free(). */
 char *cop_search_describe(const CopSearch *search);
 
+/* "ABC, XYZ and 3 more", with at most `most` terms. Free it with g_free(). */
+char *cop_search_list_missing(const CopSearch *search, guint most);
+
 /* "12 rows", "1 row and 3 columns"; an axis with none is left out. */
 char *cop_describe_extent(gint64 rows, gint64 columns);
 

@@ -57,6 +57,16 @@ void cop_selection_set_both(CopSelection *self, const CopIndexSet *rows, const C
         g_signal_emit(self, changed_signal, 0);
 }
 
+void cop_selection_apply(CopSelection *self, CopAxis axis, const CopIndexSet *set,
+                         CopSelectMode mode)
+{
+    const CopIndexSet *old = mode == COP_SELECT_REPLACE ? NULL : self->sets[axis];
+    g_autoptr(CopIndexSet) more = cop_index_set_combine(old, set, TRUE);
+    gboolean removes = mode == COP_SELECT_TOGGLE && cop_index_set_equal(more, old);
+    g_autoptr(CopIndexSet) fewer = removes ? cop_index_set_combine(old, set, FALSE) : NULL;
+    cop_selection_set(self, axis, removes ? fewer : more);
+}
+
 void cop_selection_select(CopSelection *self, CopAxis axis, const gint64 *indices, gint64 count,
                           CopSelectMode mode)
 {
@@ -65,15 +75,11 @@ void cop_selection_select(CopSelection *self, CopAxis axis, const gint64 *indice
     if (!result)
         return;
 
-    const CopIndexSet *old = mode == COP_SELECT_REPLACE ? NULL : self->sets[axis];
-    gboolean removes = mode == COP_SELECT_TOGGLE;
-    for (gint64 i = 0; removes && i < count; i++)
-        removes = cop_index_set_contains(old, indices[i]);
     gint64 length = cop_matrix_get_length(cop_result_get_matrix(result), axis);
-    g_autoptr(CopIndexSet) set = old ? cop_index_set_copy(old) : cop_index_set_new(length);
+    g_autoptr(CopIndexSet) set = cop_index_set_new(length);
     for (gint64 i = 0; i < count; i++)
-        cop_index_set_put(set, indices[i], !removes);
-    cop_selection_set(self, axis, set);
+        cop_index_set_put(set, indices[i], TRUE);
+    cop_selection_apply(self, axis, set, mode);
 }
 
 void cop_selection_clear(CopSelection *self)

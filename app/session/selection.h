@@ -28,6 +28,8 @@ void cop_selection_set(CopSelection *self, CopAxis axis, const CopIndexSet *set)
 void cop_selection_set_both(CopSelection *self, const CopIndexSet *rows,
                             const CopIndexSet *columns);
 
+void cop_selection_apply(CopSelection *self, CopAxis axis, const CopIndexSet *set,
+                         CopSelectMode mode);
 void cop_selection_select(CopSelection *self, CopAxis axis, const gint64 *indices, gint64 count,
                           CopSelectMode mode);
 void cop_selection_clear(CopSelection *self);

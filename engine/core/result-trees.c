@@ -86,6 +86,7 @@ CopResult *cop_result_recut_as(const CopResult *result, CopAxis axis, const char
         json_object_remove_member(summary, key);
 
     g_autoptr(CopResult) copy = cop_result_new(job, cop_result_get_matrix(result), summary);
+    cop_result_set_appearance(copy, cop_result_get_appearance(result));
     const CopArray *array = NULL;
     for (guint i = 0; (array = cop_result_get_nth_array(result, i)) != NULL; i++)
         if (!g_str_equal(array->name, label_names[axis]))

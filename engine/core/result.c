@@ -7,6 +7,7 @@ struct CopResult {
     CopMatrix *matrix;
     JsonObject *summary;
     GArray *arrays;
+    char *appearance;
 };
 
 static void clear_array(gpointer data)
@@ -40,6 +41,7 @@ static void clear_result(gpointer data)
     cop_matrix_unref(result->matrix);
     json_object_unref(result->summary);
     g_array_unref(result->arrays);
+    g_free(result->appearance);
 }
 
 void cop_result_unref(CopResult *result)
@@ -117,4 +119,26 @@ char *cop_result_summary_to_json(const CopResult *result)
 char *cop_result_job_to_json(const CopResult *result)
 {
     return cop_job_to_json(result->job);
+}
+
+const char *cop_result_get_appearance(const CopResult *result)
+{
+    return result->appearance;
+}
+
+void cop_result_set_appearance(CopResult *result, const char *appearance)
+{
+    g_free(result->appearance);
+    result->appearance = g_strdup(appearance);
+}
+
+CopResult *cop_result_with_appearance(const CopResult *result, const char *appearance)
+{
+    CopResult *copy = cop_result_new(result->job, result->matrix, result->summary);
+    const CopArray *array = NULL;
+    for (guint i = 0; (array = cop_result_get_nth_array(result, i)) != NULL; i++)
+        cop_result_set_array(copy, array->name, array->type, array->rows, array->columns,
+                             array->values);
+    cop_result_set_appearance(copy, appearance);
+    return copy;
 }

@@ -44,3 +44,9 @@ COP_INTERNAL CopResult *cop_result_recut(const CopResult *result, CopAxis axis, 
 /* The same, from the text of the job's `k` or `height`; at least one is NULL. */
 COP_INTERNAL CopResult *cop_result_recut_as(const CopResult *result, CopAxis axis,
                                             const char *count, const char *height, GError **error);
+
+/* How the user had the heatmap look, as JSON that the engine only carries; NULL if there is none.
+ * Set it only before the result is handed out. The third returns a result that shares its data. */
+COP_INTERNAL const char *cop_result_get_appearance(const CopResult *result);
+void cop_result_set_appearance(CopResult *result, const char *appearance);
+COP_INTERNAL CopResult *cop_result_with_appearance(const CopResult *result, const char *appearance);

@@ -184,9 +184,11 @@ void cop_cairo_draw_base(cairo_t *cr, const CopDisplayList *list)
 {
     set_colour(cr, list->theme.background);
     cairo_paint(cr);
-    const CopImage *cells = cop_display_list_get_cells(list);
-    if (cells)
-        draw_image(cr, cells, list->resolution);
+    for (guint i = 0; i < list->items->len; i++) {
+        const CopItem *item = &g_array_index(list->items, CopItem, i);
+        if (item->kind == COP_ITEM_IMAGE && item->image.is_cells)
+            draw_image(cr, &item->image, list->resolution);
+    }
 }
 
 void cop_cairo_draw_overlay(cairo_t *cr, const CopDisplayList *list)

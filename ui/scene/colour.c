@@ -1,8 +1,10 @@
 #include "ui/scene/colour.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#define MISSING_COLOUR 0x8c8c8c
+#define GREY 0x8c8c8c
+#define AMBER 0xe69f00
 #define N_STOPS 5
 
 const CopTheme cop_light_theme = {
@@ -40,6 +42,59 @@ static const Stop white_to_blue[N_STOPS] = {
 
 static const Stop white_to_red[N_STOPS] = {
     {0.97, 0.000, 55}, {0.83, 0.080, 48}, {0.69, 0.145, 37}, {0.55, 0.175, 27}, {0.41, 0.150, 18},
+};
+
+static const Stop white_to_purple[N_STOPS] = {
+    {0.97, 0.000, 295}, {0.83, 0.050, 295}, {0.69, 0.095, 298},
+    {0.55, 0.140, 301}, {0.41, 0.160, 304},
+};
+
+static const Stop white_to_orange[N_STOPS] = {
+    {0.97, 0.000, 80}, {0.83, 0.110, 74}, {0.69, 0.150, 62}, {0.55, 0.132, 54}, {0.41, 0.100, 50},
+};
+
+static const Stop white_to_black[N_STOPS] = {
+    {0.98, 0, 0}, {0.78, 0, 0}, {0.58, 0, 0}, {0.38, 0, 0}, {0.18, 0, 0},
+};
+
+static const Stop black_to_blue[N_STOPS] = {
+    {0.16, 0.000, 255}, {0.33, 0.080, 252}, {0.50, 0.125, 248},
+    {0.67, 0.140, 240}, {0.84, 0.095, 228},
+};
+
+static const Stop black_to_yellow[N_STOPS] = {
+    {0.16, 0.000, 95}, {0.33, 0.060, 95}, {0.50, 0.100, 97}, {0.67, 0.137, 99}, {0.84, 0.172, 101},
+};
+
+static const Stop black_to_green[N_STOPS] = {
+    {0.16, 0.000, 145}, {0.28, 0.075, 145}, {0.40, 0.120, 145},
+    {0.52, 0.160, 145}, {0.64, 0.195, 145},
+};
+
+static const Stop black_to_red[N_STOPS] = {
+    {0.16, 0.000, 28}, {0.28, 0.095, 28}, {0.40, 0.155, 28}, {0.52, 0.205, 28}, {0.64, 0.245, 28},
+};
+
+static const Stop embers[N_STOPS] = {
+    {0.14, 0.030, 285}, {0.345, 0.150, 308}, {0.55, 0.175, 358},
+    {0.755, 0.150, 40}, {0.96, 0.085, 105},
+};
+
+static const struct {
+    const char *name;
+    const Stop *rising, *falling; /* from the middle, if there are both */
+    CopColour missing;
+} maps[COP_N_COLOUR_MAPS] = {
+    [COP_COLOUR_MAP_SEQUENTIAL] = {"violet-yellow", violet_to_yellow, NULL, GREY},
+    [COP_COLOUR_MAP_DIVERGING] = {"blue-red", white_to_red, white_to_blue, GREY},
+    [COP_COLOUR_MAP_PURPLE_ORANGE] = {"purple-orange", white_to_orange, white_to_purple, GREY},
+    [COP_COLOUR_MAP_BLUE_BLACK_YELLOW] = {"blue-black-yellow", black_to_yellow, black_to_blue,
+                                          GREY},
+    [COP_COLOUR_MAP_GREEN_BLACK_RED] = {"green-black-red", black_to_red, black_to_green, GREY},
+    [COP_COLOUR_MAP_BLACK_YELLOW] = {"black-yellow", embers, NULL, GREY},
+    [COP_COLOUR_MAP_WHITE_BLUE] = {"white-blue", white_to_blue, NULL, GREY},
+    [COP_COLOUR_MAP_WHITE_RED] = {"white-red", white_to_red, NULL, GREY},
+    [COP_COLOUR_MAP_WHITE_BLACK] = {"white-black", white_to_black, NULL, AMBER},
 };
 
 /* Of middle lightness, to show as thin lines on both themes. */
@@ -92,13 +147,41 @@ void cop_colour_map_fill(CopColourMap map, CopColour colours[COP_N_SHADES])
 {
     for (int shade = 0; shade <= COP_SHADE_HIGHEST; shade++) {
         double fraction = (double)shade / COP_SHADE_HIGHEST;
-        if (map == COP_COLOUR_MAP_SEQUENTIAL)
-            colours[shade] = interpolate(violet_to_yellow, fraction);
-        else
-            colours[shade] =
-                interpolate(fraction < 0.5 ? white_to_blue : white_to_red, fabs(2 * fraction - 1));
+        const Stop *rising = maps[map].rising, *falling = maps[map].falling;
+        colours[shade] =
+            falling ? interpolate(fraction < 0.5 ? falling : rising, fabs(2 * fraction - 1))
+                    : interpolate(rising, fraction);
     }
-    colours[COP_SHADE_MISSING] = MISSING_COLOUR;
+    colours[COP_SHADE_MISSING] = maps[map].missing;
+}
+
+gboolean cop_colour_map_find(const char *name, CopColourMap *map)
+{
+    for (CopColourMap i = 0; i < COP_N_COLOUR_MAPS; i++) {
+        if (g_str_equal(name, maps[i].name)) {
+            *map = i;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+CopColour cop_colour_mix(CopColour from, CopColour to, double fraction)
+{
+    CopColour mixed = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        double a = cop_colour_channel(from, channel), b = cop_colour_channel(to, channel);
+        mixed = mixed << 8 | (CopColour)lround(255 * (a + fraction * (b - a)));
+    }
+    return mixed;
+}
+
+gboolean cop_colour_parse(const char *text, CopColour *colour)
+{
+    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7] != '\0')
+        return FALSE;
+    *colour = (CopColour)strtoul(text + 1, NULL, 16);
+    return TRUE;
 }
 
 CopColour cop_cluster_colour(gint64 index)

@@ -14,6 +14,14 @@ typedef guint32 CopColour; /* 0xRRGGBB, in sRGB */
 typedef enum {
     COP_COLOUR_MAP_SEQUENTIAL,
     COP_COLOUR_MAP_DIVERGING,
+    COP_COLOUR_MAP_PURPLE_ORANGE,
+    COP_COLOUR_MAP_BLUE_BLACK_YELLOW,
+    COP_COLOUR_MAP_GREEN_BLACK_RED,
+    COP_COLOUR_MAP_BLACK_YELLOW,
+    COP_COLOUR_MAP_WHITE_BLUE,
+    COP_COLOUR_MAP_WHITE_RED,
+    COP_COLOUR_MAP_WHITE_BLACK,
+    COP_N_COLOUR_MAPS,
 } CopColourMap;
 
 typedef struct {
@@ -25,6 +33,15 @@ extern const CopTheme cop_dark_theme;
 
 /* Lightness changes in equal steps of Oklab, so that the map reads without telling hues apart. */
 void cop_colour_map_fill(CopColourMap map, CopColour colours[COP_N_SHADES]);
+
+/* Sets `map` to the one that --color-map calls `name`, or returns FALSE, as for "auto". */
+gboolean cop_colour_map_find(const char *name, CopColourMap *map);
+
+/* The colour `fraction` of the way from one to the other. */
+CopColour cop_colour_mix(CopColour from, CopColour to, double fraction);
+
+/* Reads "#rrggbb". */
+gboolean cop_colour_parse(const char *text, CopColour *colour);
 
 /* Both repeat once `index` passes the end of their palette. */
 CopColour cop_cluster_colour(gint64 index);

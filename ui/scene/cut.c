@@ -1,6 +1,9 @@
 #include "ui/scene/cut.h"
 
+#include "core/memory.h"
 #include <stdlib.h>
+
+#define NOISE_COLOUR 0x9a9996
 
 typedef struct {
     gint64 node, colour_index;
@@ -61,6 +64,42 @@ CopCut *cop_cut_new(const CopDendrogram *dendrogram, gint64 k)
     }
     number_clusters(cut, dendrogram);
     return cut;
+}
+
+static gint64 slot_of(gint64 label, gint64 length)
+{
+    return label >= 1 && label <= length ? label - 1 : length;
+}
+
+CopCut *cop_cut_new_for_labels(const gint64 *labels, gint64 length, gint64 *positions,
+                               GError **error)
+{
+    g_autofree gint64 *slots = cop_new(gint64, length + 1, error);
+    gint64 count = 0;
+    for (gint64 i = 0; slots && i < length; i++)
+        count += slots[slot_of(labels[i], length)]++ == 0;
+    CopCut *cut = slots ? cop_alloc(1, sizeof(CopCut) + count * sizeof(CopCluster), error) : NULL;
+    if (!cut)
+        return NULL;
+
+    for (gint64 slot = 0, first = 0; slot <= length; slot++) {
+        gint64 size = slots[slot];
+        gboolean is_noise = slot == length;
+        if (size > 0)
+            cut->clusters[cut->count++] =
+                (CopCluster){first, size, -1, is_noise ? 0 : slot + 1,
+                             is_noise ? NOISE_COLOUR : cop_cluster_colour(slot)};
+        slots[slot] = first;
+        first += size;
+    }
+    for (gint64 i = 0; i < length; i++)
+        positions[i] = slots[slot_of(labels[i], length)]++;
+    return cut;
+}
+
+CopCut *cop_cut_copy(const CopCut *cut)
+{
+    return g_memdup2(cut, sizeof(CopCut) + cut->count * sizeof(CopCluster));
 }
 
 const CopCluster *cop_cut_find(const CopCut *cut, gint64 position)

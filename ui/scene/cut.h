@@ -7,7 +7,7 @@
 
 typedef struct {
     gint64 first, size;
-    gint64 node;
+    gint64 node;      /* -1 where there is no tree */
     gint64 label;     /* as in the result's labels */
     CopColour colour; /* when a cluster splits, its larger part keeps the colour */
 } CopCluster;
@@ -19,6 +19,12 @@ typedef struct {
 
 /* Undoes the last k - 1 merges, as cop_tree_cut_count() does. Free it with g_free(). O(k log k). */
 CopCut *cop_cut_new(const CopDendrogram *dendrogram, gint64 k);
+
+/* The clusters of `labels`, which has no tree, in the order of their numbers; noise, which is 0,
+ * comes last. Sets each index's position. Free it with g_free(). O(n). */
+CopCut *cop_cut_new_for_labels(const gint64 *labels, gint64 length, gint64 *positions,
+                               GError **error);
+CopCut *cop_cut_copy(const CopCut *cut);
 
 /* Returns the cluster that holds `position`. O(log k). */
 const CopCluster *cop_cut_find(const CopCut *cut, gint64 position);

@@ -34,12 +34,19 @@ static void join_nodes(const CopTree *tree, CopNode *nodes, gint64 *depths)
     }
 }
 
-static void place_nodes(const CopTree *tree, CopNode *nodes)
+/* `mirrored` has room for a flag for each node. */
+static void place_nodes(const CopTree *tree, const CopIndexSet *flips, CopNode *nodes,
+                        gint64 *mirrored)
 {
+    mirrored[2 * tree->leaves - 2] = FALSE;
     for (gint64 i = tree->leaves - 2; i >= 0; i--) {
-        CopNode *left = &nodes[(gint64)tree->merges[i].left];
-        left->first = nodes[tree->leaves + i].first;
-        nodes[(gint64)tree->merges[i].right].first = left->first + left->size;
+        gint64 index = tree->leaves + i;
+        gint64 left = (gint64)tree->merges[i].left, right = (gint64)tree->merges[i].right;
+        gboolean swaps = mirrored[index] != cop_index_set_contains(flips, index);
+        mirrored[left] = mirrored[right] = swaps;
+        CopNode *first = &nodes[swaps ? right : left];
+        first->first = nodes[index].first;
+        nodes[swaps ? left : right].first = first->first + first->size;
     }
     for (CopNode *node = nodes; node < nodes + 2 * tree->leaves - 1; node++)
         node->centre = node->size == 1
@@ -49,12 +56,18 @@ static void place_nodes(const CopTree *tree, CopNode *nodes)
 
 CopDendrogram *cop_dendrogram_new(const CopTree *tree, GError **error)
 {
+    return cop_dendrogram_new_flipped(tree, NULL, error);
+}
+
+CopDendrogram *cop_dendrogram_new_flipped(const CopTree *tree, const CopIndexSet *flips,
+                                          GError **error)
+{
     g_autofree CopNode *nodes = cop_new(CopNode, 2 * tree->leaves - 1, error);
     g_autofree gint64 *depths = cop_new(gint64, 2 * tree->leaves - 1, error);
     if (!nodes || !depths)
         return NULL;
     join_nodes(tree, nodes, depths);
-    place_nodes(tree, nodes);
+    place_nodes(tree, flips, nodes, depths);
 
     CopDendrogram *dendrogram = g_new(CopDendrogram, 1);
     *dendrogram = (CopDendrogram){tree->leaves, g_steal_pointer(&nodes)};
@@ -121,4 +134,54 @@ gint64 cop_dendrogram_skip(const CopDendrogram *dendrogram, gint64 start, CopSpa
         index = next;
     }
     return index;
+}
+
+typedef struct {
+    gint64 first, end;
+    double height;
+    gint64 last;
+} Target;
+
+static gboolean is_above(const CopNode *nodes, gint64 index, const Target *target)
+{
+    const CopNode *node = &nodes[index];
+    return node->first <= target->first && node->first + node->size >= target->end &&
+           (node->ceiling > target->height || index > target->last);
+}
+
+/* Returns the lowest node that is above the target, or the root. */
+static gint64 descend(const CopDendrogram *dendrogram, const Target *target)
+{
+    const CopNode *nodes = dendrogram->nodes;
+    for (gint64 index = cop_dendrogram_root(dendrogram);;) {
+        const CopNode *node = &nodes[index];
+        if (node->size == 1)
+            return index;
+        if (is_above(nodes, node->jump, target))
+            index = node->jump;
+        else if (is_above(nodes, node->heavy, target))
+            index = node->heavy;
+        else if (is_above(nodes, node->light, target))
+            index = node->light;
+        else
+            return index;
+    }
+}
+
+gint64 cop_dendrogram_find_over(const CopDendrogram *dendrogram, gint64 first, gint64 end)
+{
+    return descend(dendrogram, &(Target){first, end, 0, -1});
+}
+
+gint64 cop_dendrogram_find_below(const CopDendrogram *dendrogram, gint64 position, double height,
+                                 gint64 last)
+{
+    const Target target = {position, position + 1, height, last};
+    gint64 index = descend(dendrogram, &target);
+    const CopNode *node = &dendrogram->nodes[index];
+    if (node->size == 1 || !is_above(dendrogram->nodes, index, &target))
+        return index;
+    const CopNode *heavy = &dendrogram->nodes[node->heavy];
+    return position >= heavy->first && position < heavy->first + heavy->size ? node->heavy
+                                                                             : node->light;
 }

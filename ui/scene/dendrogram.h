@@ -1,6 +1,7 @@
 /* Where each node of a tree is drawn. Nothing here recurses. */
 #pragma once
 
+#include "app/session/index-set.h"
 #include "data/tree.h"
 #include "ui/scene/geometry.h"
 
@@ -20,8 +21,12 @@ typedef struct {
     CopNode *nodes;
 } CopDendrogram;
 
-/* The leaves are in SciPy's order. O(n). */
+/* Each merge has its left child first, as in SciPy. O(n). */
 CopDendrogram *cop_dendrogram_new(const CopTree *tree, GError **error);
+
+/* The same, with the whole branch under each node in `flips`, which may be NULL, mirrored. */
+CopDendrogram *cop_dendrogram_new_flipped(const CopTree *tree, const CopIndexSet *flips,
+                                          GError **error);
 void cop_dendrogram_free(CopDendrogram *dendrogram);
 
 static inline gint64 cop_dendrogram_root(const CopDendrogram *dendrogram)
@@ -46,5 +51,13 @@ double cop_node_count_visible(const CopNode *node, CopSpan visible);
  * the canvas. O(log n). */
 gint64 cop_dendrogram_skip(const CopDendrogram *dendrogram, gint64 start, CopSpan visible,
                            double leaves, double height);
+
+/* Returns the lowest node over all the positions from `first` up to `end`. O(log² n). */
+gint64 cop_dendrogram_find_over(const CopDendrogram *dendrogram, gint64 first, gint64 end);
+
+/* Returns the highest node over `position` that is no later than `last` and no higher than
+ * `height`. O(log² n). */
+gint64 cop_dendrogram_find_below(const CopDendrogram *dendrogram, gint64 position, double height,
+                                 gint64 last);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopDendrogram, cop_dendrogram_free)

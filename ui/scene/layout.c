@@ -1,134 +1,155 @@
 #include "ui/scene/layout.h"
 
+#include "ui/scene/legend-plan.h"
+
+#define ROWS COP_AXIS_ROWS
+#define COLUMNS COP_AXIS_COLUMNS
+
 #define MARGIN 14
 #define TREE_HEADROOM 14 /* where the cut line rests while there is no cut */
 #define TICK_ROOM_BELOW 18
 #define TICK_ROOM_BESIDE 38
 #define LEGEND_GAP 20
-#define MIN_LEGEND_WIDTH 64
-#define MAX_TEXT_WIDTH 150
-#define MAX_NAME_WIDTH 300
+#define OVERVIEW_HEIGHT 96
 #define MIN_NAMED_CELL 8.5
 #define MIN_CELLS_SIZE 16
-#define MEASURED_NAMES 400
 
-static double measure_names(const CopHeatmap *heatmap, CopAxis axis)
+static gboolean has_tree(const CopLayoutRequest *request, CopAxis axis)
 {
-    gint64 length = heatmap->axes[axis].length, count = MIN(length, MEASURED_NAMES);
-    double widest = 0;
-    for (gint64 i = 0; i < count; i++) {
-        g_autofree char *name = cop_heatmap_dup_name(heatmap, axis, (i + 1) * length / count - 1);
-        widest = fmax(widest, cop_text_measure(name, COP_LABEL_FONT));
-    }
-    return MIN(ceil(widest) + 2, MAX_NAME_WIDTH);
-}
-
-CopTextWidths cop_layout_measure(const CopHeatmap *heatmap)
-{
-    CopTextWidths widths = {0};
-    double legend =
-        fmax(MIN_LEGEND_WIDTH, cop_text_measure(heatmap->value_title, COP_HEADING_FONT));
-    for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
-        widths.names[axis] = measure_names(heatmap, axis);
-        for (guint i = 0; i < heatmap->axes[axis].n_tracks; i++) {
-            const CopTrack *track = heatmap->axes[axis].tracks[i];
-            double heading =
-                MIN(ceil(cop_text_measure(track->heading, COP_HEADING_FONT)), MAX_TEXT_WIDTH);
-            widths.headings[axis] = fmax(widths.headings[axis], heading);
-            legend = fmax(legend, heading);
-            for (guint code = 0; code < track->n_categories; code++)
-                legend =
-                    fmax(legend, COP_SWATCH_SIZE + COP_LABEL_GAP +
-                                     cop_text_measure(track->categories[code], COP_LABEL_FONT));
-        }
-    }
-    widths.legend = MIN(ceil(legend) + 1, MAX_TEXT_WIDTH);
-    return widths;
+    return cop_heatmap_axis_get_tree(&request->heatmap->axes[axis]) != NULL;
 }
 
 /* The room across an axis for the other axis's tick labels and track headings. */
 static double room_for_labels(const CopLayoutRequest *request, CopAxis other, double for_ticks)
 {
-    const CopHeatmapAxis *side = &request->heatmap->axes[other];
-    double headings = side->n_tracks > 0 ? request->widths.headings[other] + COP_LABEL_GAP : 0;
-    return MAX(headings, side->dendrogram ? for_ticks : 0);
+    gboolean has_tracks = request->heatmap->axes[other].n_tracks > 0;
+    double headings = has_tracks ? request->widths.headings[other] + COP_LABEL_GAP : 0;
+    return MAX(headings, has_tree(request, other) ? for_ticks : 0);
 }
 
 /* Places the bands before the cells, and returns where the cells start. */
-static double place_bands(const CopLayoutRequest *request, CopAxis axis, double tree_depth,
-                          CopBands *bands)
+static double place_bands(CopLayout *layout, const CopLayoutRequest *request, CopAxis axis,
+                          double tree_depth)
 {
-    const CopHeatmapAxis *side = &request->heatmap->axes[axis];
-    double tree = side->dendrogram ? round(tree_depth) : 0;
+    gboolean is_level = axis == COLUMNS && layout->has_level_titles;
+    double title = is_level ? COP_STRIP_WIDTH : request->widths.titles[axis];
+    double titles = request->has_titles[axis] ? title + COP_LABEL_GAP : 0;
+    double tree = has_tree(request, axis) ? round(tree_depth) : 0;
     double clusters = request->has_cluster_strip[axis] ? COP_STRIP_WIDTH + COP_STRIP_GAP : 0;
-    double tracks = side->n_tracks * (COP_STRIP_WIDTH + COP_STRIP_GAP);
-    double needed = tree + (side->dendrogram ? COP_STRIP_GAP : 0) + clusters + tracks;
-    double labels =
-        axis == COP_AXIS_ROWS ? room_for_labels(request, COP_AXIS_COLUMNS, TICK_ROOM_BESIDE) : 0;
-    double cells = MARGIN + MAX(needed, labels);
-    bands->tree = (CopSpan){cells - needed, cells - needed + tree};
+    double tracks = request->heatmap->axes[axis].n_tracks * (COP_STRIP_WIDTH + COP_STRIP_GAP);
+    double needed = titles + tree + (tree > 0 ? COP_STRIP_GAP : 0) + clusters + tracks;
+    double labels = axis == ROWS ? room_for_labels(request, COLUMNS, TICK_ROOM_BESIDE) : 0;
+    double cells = MARGIN + MAX(needed, labels), start = cells - needed;
+    CopBands *bands = &layout->bands[axis];
+    bands->titles = (CopSpan){start, start + titles};
+    bands->tree = (CopSpan){start + titles, start + titles + tree};
     bands->clusters = (CopSpan){cells - tracks - clusters, cells - tracks};
     bands->tracks = (CopSpan){cells - tracks, cells};
     return cells;
 }
 
+static double room_for_legend(const CopLayout *layout, const CopLayoutRequest *request)
+{
+    return layout->legend_columns * (request->widths.legend + COP_LEGEND_COLUMN_GAP) -
+           COP_LEGEND_COLUMN_GAP;
+}
+
 /* The room that follows the cells across an axis, when its names take `names`. */
-static double room_after(const CopLayoutRequest *request, CopAxis axis, double names)
+static double room_after(const CopLayout *layout, const CopLayoutRequest *request, CopAxis axis,
+                         double names)
 {
-    double room = names > 0 ? COP_LABEL_GAP + names : 0;
-    if (axis == COP_AXIS_ROWS)
-        return room + LEGEND_GAP + request->widths.legend + MARGIN;
-    return fmax(room, room_for_labels(request, COP_AXIS_ROWS, TICK_ROOM_BELOW)) + MARGIN;
+    double room = names > 0 ? COP_NAME_GAP + names : 0;
+    if (axis == ROWS)
+        return room + LEGEND_GAP + room_for_legend(layout, request) + MARGIN;
+    return fmax(room, room_for_labels(request, ROWS, TICK_ROOM_BELOW)) + MARGIN;
 }
 
-static gboolean names_fit(const CopLayoutRequest *request, CopAxis axis, double size)
+static double cell_size(const CopLayoutRequest *request, CopAxis axis, double size)
 {
-    return size / cop_span_length(request->visible[axis]) >= MIN_NAMED_CELL;
+    CopSpan visible = request->visible[axis];
+    double gaps = cop_blocks_measure_gaps(&request->groups[axis], visible, size);
+    return (size - gaps) / cop_span_length(visible);
 }
 
-/* Sets how the columns' names lie under cells of this width, and returns the height they need. */
-static double arrange_column_names(CopLayout *layout, const CopLayoutRequest *request, double width,
-                                   double most)
+/* What follows the cells: all the names, or leader lines to some, or nothing. */
+typedef struct {
+    double room;
+    gboolean has_leaders;
+} Names;
+
+static Names arrange_names(CopLayout *layout, const CopLayoutRequest *request, CopAxis axis,
+                           double size, double most)
 {
-    double widest = request->widths.names[COP_AXIS_COLUMNS];
-    double cell = width / cop_span_length(request->visible[COP_AXIS_COLUMNS]);
-    layout->has_level_names = cell >= widest + COP_LABEL_GAP;
-    if (layout->has_level_names)
-        return COP_STRIP_WIDTH;
-    return names_fit(request, COP_AXIS_COLUMNS, width) ? MIN(widest, most) : 0;
+    double widest = request->widths.names[axis], cell = cell_size(request, axis, size);
+    double leaders = request->widths.leaders[axis];
+    if (axis == COLUMNS) {
+        layout->has_level_names = cell >= widest + COP_LABEL_GAP;
+        if (layout->has_level_names)
+            return (Names){COP_STRIP_WIDTH, FALSE};
+    }
+    if (cell >= MIN_NAMED_CELL)
+        return (Names){MIN(widest, most), FALSE};
+    return (Names){leaders > 0 ? COP_LEADER_LENGTH + MIN(leaders, most) : 0, TRUE};
+}
+
+/* The legend starts level with the cells if it then fits in one column, and else at the top. */
+static void arrange_legend(CopLayout *layout, const CopLayoutRequest *request, double cells_top,
+                           double most)
+{
+    gboolean has_overview = request->has_overview && layout->height > 4 * OVERVIEW_HEIGHT;
+    double bottom = layout->height - MARGIN - (has_overview ? OVERVIEW_HEIGHT + MARGIN : 0);
+    int max_columns = (int)CLAMP(most / (request->widths.legend + COP_LEGEND_COLUMN_GAP), 1, 100);
+    layout->overview.height = has_overview ? OVERVIEW_HEIGHT : 0;
+    layout->legend = (CopRect){0, cells_top, request->widths.legend, bottom - cells_top};
+    g_array_unref(cop_legend_plan(request->heatmap, layout->legend, 2, &layout->legend_columns));
+    if (layout->legend_columns == 1)
+        return;
+    layout->legend.y = MARGIN;
+    layout->legend.height = bottom - MARGIN;
+    g_array_unref(
+        cop_legend_plan(request->heatmap, layout->legend, max_columns, &layout->legend_columns));
 }
 
 static void finish(CopLayout *layout, const CopLayoutRequest *request, CopRect cells,
-                   const double names[COP_N_AXES])
+                   const Names names[COP_N_AXES])
 {
     layout->cells = cells;
     const CopSpan points[] = {{cells.y, cells.y + cells.height}, {cells.x, cells.x + cells.width}};
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
-        double start = points[cop_axis_other(axis)].to + COP_LABEL_GAP;
+        double start = points[cop_axis_other(axis)].to + COP_NAME_GAP;
+        CopBands *bands = &layout->bands[axis];
+        bands->names = bands->leaders = (CopSpan){start, start};
+        (names[axis].has_leaders ? &bands->leaders : &bands->names)->to += names[axis].room;
         layout->rulers[axis] = (CopRuler){request->visible[axis], points[axis]};
-        layout->bands[axis].names = (CopSpan){start, start + names[axis]};
+        cop_blocks_arrange(&layout->blocks[axis], &request->groups[axis], layout->rulers[axis]);
     }
-    double right = points[COP_AXIS_COLUMNS].to +
-                   room_after(request, COP_AXIS_ROWS, names[COP_AXIS_ROWS]) - MARGIN;
-    layout->legend = (CopRect){right - request->widths.legend, cells.y, request->widths.legend,
-                               layout->height - MARGIN - cells.y};
+    double right =
+        points[COLUMNS].to + room_after(layout, request, ROWS, names[ROWS].room) - MARGIN;
+    layout->legend.x = right - room_for_legend(layout, request);
+    if (layout->overview.height > 0)
+        layout->overview = (CopRect){layout->legend.x, layout->height - MARGIN - OVERVIEW_HEIGHT,
+                                     layout->legend.width, OVERVIEW_HEIGHT};
 }
 
 CopLayout cop_layout_fill(const CopLayoutRequest *request, double width, double height)
 {
-    const CopAxis rows = COP_AXIS_ROWS, columns = COP_AXIS_COLUMNS;
     CopLayout layout = {.width = width, .height = height};
-    double x = place_bands(request, rows, CLAMP(0.16 * width, 50, 220), &layout.bands[rows]);
-    double y = place_bands(request, columns, CLAMP(0.15 * height, 40, 160), &layout.bands[columns]);
-    double names[] = {MIN(request->widths.names[rows], round(0.16 * width)),
-                      MIN(request->widths.names[columns], round(0.2 * height))};
+    double x = place_bands(&layout, request, ROWS, CLAMP(0.16 * width, 50, 220));
+    layout.has_level_titles =
+        request->widths.level_titles <= 0.8 * width - x - request->widths.legend;
+    double y = place_bands(&layout, request, COLUMNS, CLAMP(0.15 * height, 40, 160));
+    arrange_legend(&layout, request, y, (request->has_overview ? 0.26 : 0.4) * width);
 
     /* Each axis's names take room from the other's cells, so the rows' are settled first. */
-    if (!names_fit(request, rows, height - y - room_after(request, columns, names[columns])))
-        names[rows] = 0;
-    double cells_width = floor(width - x - room_after(request, rows, names[rows]));
-    names[columns] = arrange_column_names(&layout, request, cells_width, names[columns]);
-    double cells_height = floor(height - y - room_after(request, columns, names[columns]));
+    double most_below = round(0.2 * height);
+    double below =
+        room_after(&layout, request, COLUMNS, MIN(request->widths.names[COLUMNS], most_below));
+    Names names[COP_N_AXES];
+    names[ROWS] = arrange_names(&layout, request, ROWS, height - y - below, round(0.2 * width));
+    double cells_width = floor(width - x - room_after(&layout, request, ROWS, names[ROWS].room));
+    names[COLUMNS] = arrange_names(&layout, request, COLUMNS, cells_width, most_below);
+    double cells_height =
+        floor(height - y - room_after(&layout, request, COLUMNS, names[COLUMNS].room));
 
     CopRect cells = {x, y, MAX(cells_width, MIN_CELLS_SIZE), MAX(cells_height, MIN_CELLS_SIZE)};
     finish(&layout, request, cells, names);
@@ -137,29 +158,36 @@ CopLayout cop_layout_fill(const CopLayoutRequest *request, double width, double 
 
 static double natural_size(const CopLayoutRequest *request, CopAxis axis)
 {
-    const double cell = 13, smallest = 260, largest_named = 1300, unnamed = 720;
-    double count = cop_span_length(request->visible[axis]);
-    if (!names_fit(request, axis, largest_named))
-        return unnamed;
-    return count * floor(CLAMP(count * cell, smallest, largest_named) / count * 2) / 2;
+    const double smallest = 260, largest_named = 1300, unnamed = 720, largest_labelled = 4000;
+    const CopHeatmap *heatmap = request->heatmap;
+    double count = cop_span_length(request->visible[axis]), cell = COP_LABEL_SPACING;
+    if (cell_size(request, axis, largest_named) < MIN_NAMED_CELL) {
+        double labels = (double)cop_index_set_count(heatmap->axes[axis].labelled);
+        return CLAMP(labels * COP_LABEL_SPACING, unnamed, largest_labelled);
+    }
+    gboolean has_values = g_str_equal(cop_heatmap_option(heatmap->options, "cell-values"), "yes");
+    if (has_values)
+        cell = axis == ROWS ? COP_VALUE_HEIGHT + 1 : COP_VALUE_WIDTH + 2;
+    double size = CLAMP(count * cell, smallest, has_values ? largest_labelled : largest_named);
+    size = count * floor(size / count * 2) / 2;
+    return ceil(size +
+                cop_blocks_measure_gaps(&request->groups[axis], request->visible[axis], 2 * size));
 }
 
 CopLayout cop_layout_natural(const CopLayoutRequest *request)
 {
-    const CopAxis rows = COP_AXIS_ROWS, columns = COP_AXIS_COLUMNS;
-    CopLayout layout = {0};
-    CopRect cells = {
-        place_bands(request, rows, 140, &layout.bands[rows]),
-        place_bands(request, columns, 110, &layout.bands[columns]),
-        ceil(natural_size(request, columns)),
-        ceil(natural_size(request, rows)),
-    };
-    const double names[] = {
-        names_fit(request, rows, cells.height) ? request->widths.names[rows] : 0,
-        arrange_column_names(&layout, request, cells.width, INFINITY),
-    };
-    layout.width = cells.x + cells.width + room_after(request, rows, names[rows]);
-    layout.height = cells.y + cells.height + room_after(request, columns, names[columns]);
+    CopRect cells = {.width = natural_size(request, COLUMNS),
+                     .height = natural_size(request, ROWS)};
+    CopLayout layout = {.has_level_titles = request->widths.level_titles <= cells.width};
+    cells.x = place_bands(&layout, request, ROWS, 140);
+    cells.y = place_bands(&layout, request, COLUMNS, 110);
+    Names names[COP_N_AXES];
+    names[ROWS] = arrange_names(&layout, request, ROWS, cells.height, INFINITY);
+    names[COLUMNS] = arrange_names(&layout, request, COLUMNS, cells.width, INFINITY);
+    layout.height =
+        cells.y + cells.height + room_after(&layout, request, COLUMNS, names[COLUMNS].room);
+    arrange_legend(&layout, request, cells.y, INFINITY);
+    layout.width = cells.x + cells.width + room_after(&layout, request, ROWS, names[ROWS].room);
     finish(&layout, request, cells, names);
     return layout;
 }

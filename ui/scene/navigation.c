@@ -7,7 +7,7 @@ void cop_scene_pan(CopScene *scene, CopPoint offset)
 {
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
         CopRuler ruler = scene->layout.rulers[axis];
-        double shift = cop_point_along(offset, axis) / cop_ruler_cell_size(&ruler);
+        double shift = cop_point_along(offset, axis) / scene->layout.blocks[axis].cell_size;
         cop_scene_set_visible(scene, axis, ruler.positions.from - shift,
                               cop_span_length(ruler.positions));
     }
@@ -18,7 +18,7 @@ void cop_scene_zoom_axis(CopScene *scene, CopAxis axis, double factor, CopPoint 
     CopRuler ruler = scene->layout.rulers[axis];
     factor = MIN(factor, MAX(MAX_CELL_SIZE / cop_ruler_cell_size(&ruler), 1));
     double point = CLAMP(cop_point_along(centre, axis), ruler.points.from, ruler.points.to);
-    double anchor = cop_ruler_to_position(&ruler, point);
+    double anchor = cop_blocks_to_position(&scene->layout.blocks[axis], point);
     cop_scene_set_visible(scene, axis, anchor - (anchor - ruler.positions.from) / factor,
                           cop_span_length(ruler.positions) / factor);
 }
@@ -79,4 +79,77 @@ gboolean cop_scene_is_zoomed(const CopScene *scene, CopAxis axis)
 {
     return cop_span_length(scene->request.visible[axis]) <
            (double)scene->heatmap->axes[axis].length;
+}
+
+void cop_scene_show_span(CopScene *scene, CopAxis axis, CopSpan span)
+{
+    double least = cop_span_length(scene->layout.rulers[axis].points) /
+                   (axis == COP_AXIS_ROWS ? ROOMY_CELL_SIZE : MAX_CELL_SIZE);
+    double count = MAX(cop_span_length(span), ceil(least));
+    cop_scene_set_visible(scene, axis, floor(cop_span_middle(span) - count / 2), count);
+}
+
+static CopSpan span_of_selection(const GArray *runs)
+{
+    return (CopSpan){g_array_index(runs, CopSpan, 0).from,
+                     g_array_index(runs, CopSpan, runs->len - 1).to};
+}
+
+void cop_scene_show_selection(CopScene *scene)
+{
+    for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
+        if (scene->marks[axis].runs->len > 0)
+            cop_scene_show_span(scene, axis, span_of_selection(scene->marks[axis].runs));
+}
+
+void cop_scene_reveal_selection(CopScene *scene)
+{
+    for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
+        if (scene->marks[axis].runs->len == 0)
+            continue;
+        CopSpan span = span_of_selection(scene->marks[axis].runs);
+        CopSpan visible = scene->request.visible[axis];
+        double count = MAX(cop_span_length(span), cop_span_length(visible));
+        if (span.from < visible.from || span.to > visible.to)
+            cop_scene_set_visible(scene, axis, cop_span_middle(span) - count / 2, count);
+    }
+}
+
+void cop_scene_show_next_run(CopScene *scene, int step)
+{
+    CopAxis axis = scene->marks[COP_AXIS_ROWS].runs->len > 0 ? COP_AXIS_ROWS : COP_AXIS_COLUMNS;
+    const CopMarks *marks = &scene->marks[axis];
+    CopSpan visible = scene->request.visible[axis];
+    guint count = marks->runs->len, next = step > 0 ? 0 : count - 1;
+    if (count == 0)
+        return;
+    if (cop_scene_is_zoomed(scene, axis) && step > 0)
+        next = cop_marks_find_run(marks, visible.to) % count;
+    else if (cop_scene_is_zoomed(scene, axis))
+        next = (cop_marks_find_run(marks, visible.from) + count - 1) % count;
+    cop_scene_show_span(scene, axis, g_array_index(marks->runs, CopSpan, next));
+}
+
+gboolean cop_scene_has_overview(const CopScene *scene)
+{
+    return scene->layout.overview.height > 0 && (cop_scene_is_zoomed(scene, COP_AXIS_ROWS) ||
+                                                 cop_scene_is_zoomed(scene, COP_AXIS_COLUMNS));
+}
+
+CopRuler cop_scene_get_overview_ruler(const CopScene *scene, CopAxis axis)
+{
+    CopRect rect = scene->layout.overview;
+    double from = cop_point_along((CopPoint){rect.x, rect.y}, axis);
+    double size = cop_point_along((CopPoint){rect.width, rect.height}, axis);
+    return (CopRuler){{0, (double)scene->heatmap->axes[axis].length}, {from, from + size}};
+}
+
+void cop_scene_centre_on_overview(CopScene *scene, CopPoint point)
+{
+    for (CopAxis axis = 0; axis < COP_N_AXES && cop_scene_has_overview(scene); axis++) {
+        CopRuler ruler = cop_scene_get_overview_ruler(scene, axis);
+        double count = cop_span_length(scene->request.visible[axis]);
+        double middle = cop_ruler_to_position(&ruler, cop_point_along(point, axis));
+        cop_scene_set_visible(scene, axis, middle - count / 2, count);
+    }
 }

@@ -15,3 +15,20 @@ void cop_scene_zoom(CopScene *scene, double factor, CopPoint centre);
 
 void cop_scene_show_all(CopScene *scene);
 gboolean cop_scene_is_zoomed(const CopScene *scene, CopAxis axis);
+
+/* Fills the view with these positions, or with as few more as keep the cells of a sensible size. */
+void cop_scene_show_span(CopScene *scene, CopAxis axis, CopSpan span);
+
+/* Along each axis that has a selection: the first fills the view with it, and the second moves or
+ * widens the view only if some of it is outside. */
+void cop_scene_show_selection(CopScene *scene);
+void cop_scene_reveal_selection(CopScene *scene);
+
+/* Zooms in, until names show, on the run of selected rows that follows the view, or
+ * with a negative `step` comes before it; or on columns, if no row is selected. It goes round. */
+void cop_scene_show_next_run(CopScene *scene, int step);
+
+/* The overview shows while the scene is zoomed, if there is room for it. */
+gboolean cop_scene_has_overview(const CopScene *scene);
+CopRuler cop_scene_get_overview_ruler(const CopScene *scene, CopAxis axis);
+void cop_scene_centre_on_overview(CopScene *scene, CopPoint point);

@@ -52,61 +52,125 @@ static void halve_columns(const Level *source, Level *level, gint64 row)
         shades[level->columns - 1] = pairs[source->columns - 1];
 }
 
-static void shade_row(const CopMatrix *matrix, gint64 row, const gint64 *column_order,
-                      CopScale scale, guint8 *shades)
+typedef struct {
+    const CopMatrix *matrix;
+    const CopRowScales *rows;
+    const gint64 *const *orders;
+    CopScale scale;
+} Source;
+
+static void shade_row(const Source *source, gint64 row, guint8 *shades)
 {
-    gint64 columns = cop_matrix_get_columns(matrix);
-    const void *values = cop_matrix_get_values(matrix);
-    gboolean is_f32 = cop_matrix_get_element_type(matrix) == COP_TYPE_F32;
+    gint64 columns = cop_matrix_get_columns(source->matrix);
+    const gint64 *order = source->orders[COP_AXIS_COLUMNS];
+    const void *values = cop_matrix_get_values(source->matrix);
+    gboolean is_f32 = cop_matrix_get_element_type(source->matrix) == COP_TYPE_F32;
+    const CopRowScale rescale = cop_row_scale_of(source->rows, row);
+    const CopScale scale = source->scale;
     for (gint64 position = 0; position < columns; position++) {
-        gint64 cell = row * columns + column_order[position];
+        gint64 cell = row * columns + order[position];
         double value = is_f32 ? ((const float *)values)[cell] : ((const double *)values)[cell];
-        shades[position] = cop_scale_shade(&scale, value);
+        shades[position] = cop_scale_shade(&scale, cop_row_scale_apply(rescale, value));
     }
 }
 
-CopPyramid *cop_pyramid_new(const CopMatrix *matrix, const gint64 *const orders[COP_N_AXES],
-                            const CopScale *scale, GCancellable *cancellable, GError **error)
+static gboolean fill_level(CopPyramid *pyramid, int r, int c, const Source *source,
+                           GCancellable *cancellable, GError **error)
 {
-    g_autoptr(CopPyramid) pyramid = g_new0(CopPyramid, 1);
+    Level *level = level_at(pyramid, r, c);
+    for (gint64 row = 0; row < level->rows; row++) {
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return FALSE;
+        if (c > 0)
+            halve_columns(level_at(pyramid, r, c - 1), level, row);
+        else if (r > 0)
+            halve_rows(level_at(pyramid, r - 1, 0), level, row);
+        else
+            shade_row(source, source->orders[COP_AXIS_ROWS][row],
+                      level->shades + row * level->columns);
+    }
+    return TRUE;
+}
+
+/* The kernel promises memory that it lacks, so a successful allocation would prove little. */
+static gboolean check_room(gint64 bytes, GError **error)
+{
+    double available = cop_available_memory();
+    if ((double)bytes <= available)
+        return TRUE;
+    g_autofree char *needed = cop_format_bytes((double)bytes);
+    g_autofree char *left = cop_format_bytes(available);
+    return cop_fail(error, COP_ERROR_MEMORY,
+                    "drawing the heatmap needs %s of memory, and %s is free; close other results, "
+                    "or keep fewer rows",
+                    needed, left);
+}
+
+static gboolean allocate_levels(CopPyramid *pyramid, const CopMatrix *matrix, GError **error)
+{
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
         int top = 0;
         while (length_at(cop_matrix_get_length(matrix, axis), top) > COARSEST_LENGTH)
             top++;
         pyramid->n_levels[axis] = top + 1;
     }
-    pyramid->levels = g_new0(Level, (gsize)pyramid->n_levels[0] * pyramid->n_levels[1]);
-
-    for (int r = 0; r < pyramid->n_levels[COP_AXIS_ROWS]; r++) {
-        for (int c = 0; c < pyramid->n_levels[COP_AXIS_COLUMNS]; c++) {
-            Level *level = level_at(pyramid, r, c);
-            level->rows = length_at(cop_matrix_get_rows(matrix), r);
-            level->columns = length_at(cop_matrix_get_columns(matrix), c);
-            level->shades = cop_new(guint8, level->rows * level->columns, error);
-            if (!level->shades)
-                return NULL;
-            for (gint64 row = 0; row < level->rows; row++) {
-                if (row % 256 == 0 && g_cancellable_set_error_if_cancelled(cancellable, error))
-                    return NULL;
-                if (r > 0)
-                    halve_rows(level_at(pyramid, r - 1, c), level, row);
-                else if (c > 0)
-                    halve_columns(level_at(pyramid, 0, c - 1), level, row);
-                else
-                    shade_row(matrix, orders[COP_AXIS_ROWS][row], orders[COP_AXIS_COLUMNS], *scale,
-                              level->shades + row * level->columns);
-            }
-        }
+    int count = pyramid->n_levels[COP_AXIS_ROWS] * pyramid->n_levels[COP_AXIS_COLUMNS];
+    pyramid->levels = g_new0(Level, count);
+    gint64 bytes = 0;
+    for (int i = 0; i < count; i++) {
+        Level *level = &pyramid->levels[i];
+        int across = pyramid->n_levels[COP_AXIS_COLUMNS];
+        level->rows = length_at(cop_matrix_get_rows(matrix), i / across);
+        level->columns = length_at(cop_matrix_get_columns(matrix), i % across);
+        bytes += level->rows * level->columns;
     }
+    if (!check_room(bytes, error))
+        return FALSE;
+    for (Level *level = pyramid->levels; level < pyramid->levels + count; level++) {
+        level->shades = cop_new(guint8, level->rows * level->columns, error);
+        if (!level->shades)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+CopPyramid *cop_pyramid_new_rescaled(const CopMatrix *matrix, const CopRowScales *rows,
+                                     const gint64 *const orders[COP_N_AXES], const CopScale *scale,
+                                     GCancellable *cancellable, GError **error)
+{
+    g_autoptr(CopPyramid) pyramid = g_atomic_rc_box_new0(CopPyramid);
+    if (!allocate_levels(pyramid, matrix, error))
+        return NULL;
+    const Source source = {matrix, rows, orders, *scale};
+    for (int r = 0; r < pyramid->n_levels[COP_AXIS_ROWS]; r++)
+        for (int c = 0; c < pyramid->n_levels[COP_AXIS_COLUMNS]; c++)
+            if (!fill_level(pyramid, r, c, &source, cancellable, error))
+                return NULL;
     return g_steal_pointer(&pyramid);
+}
+
+CopPyramid *cop_pyramid_new(const CopMatrix *matrix, const gint64 *const orders[COP_N_AXES],
+                            const CopScale *scale, GCancellable *cancellable, GError **error)
+{
+    return cop_pyramid_new_rescaled(matrix, NULL, orders, scale, cancellable, error);
+}
+
+CopPyramid *cop_pyramid_ref(CopPyramid *pyramid)
+{
+    return g_atomic_rc_box_acquire(pyramid);
+}
+
+static void clear_pyramid(gpointer data)
+{
+    CopPyramid *pyramid = data;
+    for (int i = 0; i < pyramid->n_levels[0] * pyramid->n_levels[1]; i++)
+        g_free(pyramid->levels[i].shades);
+    g_free(pyramid->levels);
 }
 
 void cop_pyramid_free(CopPyramid *pyramid)
 {
-    for (int i = 0; i < pyramid->n_levels[0] * pyramid->n_levels[1]; i++)
-        g_free(pyramid->levels[i].shades);
-    g_free(pyramid->levels);
-    g_free(pyramid);
+    g_atomic_rc_box_release_full(pyramid, clear_pyramid);
 }
 
 CopTile cop_pyramid_get_tile(const CopPyramid *pyramid, const CopRuler rulers[COP_N_AXES],

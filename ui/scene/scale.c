@@ -15,7 +15,7 @@ static int compare_doubles(gconstpointer a, gconstpointer b)
 }
 
 /* Steps by the golden ratio, so that no period in the data can line up with the sample. */
-static GArray *sorted_sample(const CopMatrix *matrix)
+static GArray *sorted_sample(const CopMatrix *matrix, const CopRowScales *rows)
 {
     gint64 columns = cop_matrix_get_columns(matrix);
     gint64 cells = cop_matrix_get_rows(matrix) * columns;
@@ -24,7 +24,7 @@ static GArray *sorted_sample(const CopMatrix *matrix)
         gint64 cell = i;
         if (cells > SAMPLE_SIZE)
             cell = (gint64)(fmod((double)i * 0.6180339887498949, 1) * (double)cells);
-        double value = cop_matrix_get(matrix, cell / columns, cell % columns);
+        double value = cop_rescaled_value(matrix, rows, cell / columns, cell % columns);
         if (isfinite(value))
             g_array_append_val(sample, value);
     }
@@ -49,16 +49,21 @@ static void round_ends(CopScale *scale)
 
 CopScale cop_scale_for_matrix(const CopMatrix *matrix)
 {
+    return cop_scale_for_rescaled(matrix, NULL);
+}
+
+CopScale cop_scale_for_rescaled(const CopMatrix *matrix, const CopRowScales *rows)
+{
     CopScale scale = {COP_COLOUR_MAP_SEQUENTIAL, 0, 1};
-    g_autoptr(GArray) sample = sorted_sample(matrix);
+    g_autoptr(GArray) sample = sorted_sample(matrix, rows);
     if (sample->len == 0)
         return scale;
 
     scale.low = quantile(sample, TAIL);
     scale.high = quantile(sample, 1 - TAIL);
     if (scale.high - scale.low < DBL_MIN) {
-        scale.low = cop_matrix_get_stats(matrix)->minimum;
-        scale.high = cop_matrix_get_stats(matrix)->maximum;
+        scale.low = cop_rescaled_extent(matrix, rows).from;
+        scale.high = cop_rescaled_extent(matrix, rows).to;
     }
     if (scale.high - scale.low < DBL_MIN) {
         scale.low = MIN(scale.low, 0);

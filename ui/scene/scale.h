@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/scene/colour.h"
-#include <coppice/matrix.h>
+#include "ui/scene/row-scale.h"
 #include <math.h>
 
 typedef struct {
@@ -13,6 +13,9 @@ typedef struct {
 /* Returns a scale that a few outliers do not stretch: diverging and symmetric if the values lie
  * on both sides of zero, else sequential. It reads a bounded sample of the matrix. */
 CopScale cop_scale_for_matrix(const CopMatrix *matrix);
+
+/* The same for the values as `rows`, which may be NULL, rescales them. */
+CopScale cop_scale_for_rescaled(const CopMatrix *matrix, const CopRowScales *rows);
 
 static inline guint8 cop_scale_shade(const CopScale *scale, double value)
 {

@@ -185,6 +185,8 @@ static CopResult *read_result(const Loader *loader, hid_t file)
         return NULL;
 
     g_autoptr(CopResult) result = cop_result_new(job, matrix, json_node_get_object(summary));
+    g_autofree char *appearance = cop_hdf5_get_text(file, "appearance");
+    cop_result_set_appearance(result, appearance);
     if (!read_arrays(loader, file, result))
         return NULL;
     if (!cop_result_check(result, loader->error)) {

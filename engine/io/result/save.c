@@ -65,7 +65,9 @@ static gboolean write_answers(hid_t file, const CopResult *result, GCancellable 
 {
     g_autofree char *job = cop_result_job_to_json(result);
     g_autofree char *summary = cop_result_summary_to_json(result);
+    const char *appearance = cop_result_get_appearance(result);
     return cop_hdf5_set_text(file, "job", job) && cop_hdf5_set_text(file, "summary", summary) &&
+           (!appearance || cop_hdf5_set_text(file, "appearance", appearance)) &&
            write_arrays(file, result, cancellable);
 }
 

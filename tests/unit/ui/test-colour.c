@@ -74,7 +74,9 @@ static void test_a_track_sorts_its_categories(void)
 {
     const char *values[] = {"10", "b", "2", "", "b", "a"};
     const gint64 order[] = {5, 4, 3, 2, 1, 0};
-    g_autofree CopTrack *track = cop_track_new(&(CopTextColumn){"class", values}, order, 6, 0);
+    const CopTextColumn annotation = {"class", values};
+    CopAnnotationSummary summary = cop_annotation_summarise(&annotation, 6);
+    g_autofree CopTrack *track = cop_track_new(&annotation, &summary, order, 6, 0, NULL);
     g_assert_cmpuint(track->n_categories, ==, 4);
     g_assert_cmpstr(track->categories[0], ==, "2");
     g_assert_cmpstr(track->categories[1], ==, "10");
@@ -85,7 +87,7 @@ static void test_a_track_sorts_its_categories(void)
 static void test_values_that_never_repeat_are_no_track(void)
 {
     const char *values[] = {"a", "b", "c"};
-    g_assert_null(cop_track_new(&(CopTextColumn){"id", values}, (const gint64[]){0, 1, 2}, 3, 0));
+    g_assert_false(cop_annotation_summarise(&(CopTextColumn){"id", values}, 3).is_informative);
 }
 
 int main(int argc, char **argv)

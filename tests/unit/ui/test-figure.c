@@ -80,7 +80,7 @@ static void test_png_shows_each_cell_in_its_colour(void)
     for (int row = 0; row < 4; row++) {
         for (int column = 0; column < 2; column++) {
             long y = lround(scale * cop_ruler_to_point(&scene->layout.rulers[0], row + 0.5));
-            long x = lround(scale * cop_ruler_to_point(&scene->layout.rulers[1], column + 0.5));
+            long x = lround(scale * cop_ruler_to_point(&scene->layout.rulers[1], column + 0.1));
             double value = values[2 * heatmap->axes[COP_AXIS_ROWS].order[row] + column];
             g_assert_cmphex(pixels[y * cairo_image_surface_get_stride(image) / 4 + x] & 0xffffff,
                             ==, heatmap->colours[cop_scale_shade(&heatmap->scale, value)]);

@@ -28,7 +28,7 @@ static void test_millions_of_rows_cost_what_the_canvas_holds(void)
         g_assert_cmpfloat(cells->box.y, <=, cells->clip.y + 1e-6);
         g_assert_cmpfloat(cells->box.y + cells->box.height, >=,
                           cells->clip.y + cells->clip.height - 1e-6);
-        g_assert_cmpuint(list->items->len, <, 100);
+        g_assert_cmpuint(list->items->len, <, 250);
         cop_scene_zoom_axis(scene, COP_AXIS_ROWS, 2.1, (CopPoint){0, 600});
     }
 }

@@ -1,6 +1,6 @@
 #include "scene-support.h"
 
-#include "ui/scene/hit.h"
+#include "ui/scene/hit-text.h"
 #include "ui/scene/navigation.h"
 
 static CopScene *make_tall_scene(void)

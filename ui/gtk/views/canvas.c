@@ -38,7 +38,6 @@ static void log_frame(CopCanvas *self, gint64 microseconds)
     CopPoint offset = cop_widget_get_origin(GTK_WIDGET(self));
     g_autoptr(GString) text = g_string_new(NULL);
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
-
         const CopRuler *ruler = &scene->layout.rulers[axis];
         g_string_append_printf(text, "; %s first=%.0f count=%.0f from=%.0f to=%.0f",
                                axis == COP_AXIS_ROWS ? "rows" : "columns", ruler->positions.from,

@@ -139,9 +139,11 @@ static gboolean cop_gl_layer_render(GtkGLArea *area, GdkGLContext *context)
     glClearColor((float)cop_colour_channel(background, 0), (float)cop_colour_channel(background, 1),
                  (float)cop_colour_channel(background, 2), 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    const CopImage *cells = cop_display_list_get_cells(self->list);
-    if (cells)
-        draw_cells(self, cells);
+    for (guint i = 0; i < self->list->items->len; i++) {
+        const CopItem *item = &g_array_index(self->list->items, CopItem, i);
+        if (item->kind == COP_ITEM_IMAGE && item->image.is_cells)
+            draw_cells(self, &item->image);
+    }
     return TRUE;
 }
 

@@ -1,11 +1,9 @@
-/* The commands of a heatmap view, for menus and the keyboard. */
+/* The commands that move a heatmap view, or select or change something that it shows. */
 #pragma once
 
 #include "ui/gtk/views/heatmap-view.h"
 
-/* Adds "zoom-in", "zoom-out", "show-all", "pan" (two doubles, in views) and, with a number of
- * clusters to add, "cut-rows" and "cut-columns". */
 void cop_heatmap_actions_add(GActionMap *actions, CopHeatmapView *view);
 
-/* Enables those that suit the view's scene. */
+/* Enables those that suit the view's scene and selection. */
 void cop_heatmap_actions_update(GActionMap *actions, CopHeatmapView *view);

@@ -1,22 +1,30 @@
 #include "ui/gtk/views/heatmap-page.h"
 
+#include "app/session/appearance.h"
 #include "app/session/describe.h"
-#include "app/session/worker.h"
+#include "app/session/search.h"
+#include "app/session/selection.h"
+#include "ui/gtk/actions.h"
 #include "ui/gtk/resources.h"
 #include "ui/gtk/views/heatmap-actions.h"
 #include "ui/gtk/views/notice.h"
-
-/* An entry keeps its scene, so that it comes back at once and as it was left. */
-#define SCENE_KEY "scene"
+#include "ui/gtk/views/search-bar.h"
+#include "ui/gtk/views/selection-actions.h"
+#include "ui/scene/edits.h"
+#include "ui/scene/figures/figures.h"
 
 struct _CopHeatmapPage {
     GtkBox parent_instance;
     CopHeatmapView *view;
     CopNotice *notice;
+    CopSearchBar *search_bar;
+    GtkSpinner *spinner;
+    GtkLabel *problem, *selection_label;
+    GtkStack *selection_bar;
     CopSession *session;
     GActionMap *actions;
-    CopEntry *entry;
-    GCancellable *scene_cancellable;
+    CopSelectionActions *selection_actions;
+    GSignalGroup *scene_signals;
 };
 
 static void view_init(CopViewInterface *interface);
@@ -24,94 +32,89 @@ static void view_init(CopViewInterface *interface);
 G_DEFINE_FINAL_TYPE_WITH_CODE(CopHeatmapPage, cop_heatmap_page, GTK_TYPE_BOX,
                               G_IMPLEMENT_INTERFACE(COP_TYPE_VIEW, view_init))
 
-/* A cut may come from the form as well as from the view. */
-static void follow_cuts(CopHeatmapPage *self)
+static void show_selection(CopHeatmapPage *self)
 {
-    CopScene *scene = cop_heatmap_view_get_scene(self->view);
-    for (CopAxis axis = COP_AXIS_ROWS; scene && axis <= COP_AXIS_COLUMNS; axis++) {
-        gint64 k = cop_entry_get_cut(self->entry, axis);
-        if (k > 0 && k != scene->cuts[axis]->count) {
-            cop_scene_cut_into(scene, axis, k);
-            cop_heatmap_view_moved(self->view);
-        }
-    }
-}
-
-static void set_scene(CopHeatmapPage *self, CopScene *scene)
-{
-    cop_heatmap_view_set_scene(self->view, scene);
+    const CopScene *scene = cop_heatmap_view_get_scene(self->view);
+    gint64 rows = scene ? cop_index_set_count(scene->marks[COP_AXIS_ROWS].selected) : 0;
+    gint64 columns = scene ? cop_index_set_count(scene->marks[COP_AXIS_COLUMNS].selected) : 0;
+    g_autofree char *extent = cop_describe_extent(rows, columns);
+    gtk_label_set_text(self->selection_label, extent);
+    gtk_stack_set_visible_child_name(self->selection_bar, rows + columns > 0 ? "commands" : "hint");
     cop_heatmap_actions_update(self->actions, self->view);
 }
 
-static void show_scene(CopHeatmapPage *self, CopScene *scene)
+static void show_state(CopHeatmapPage *self)
 {
-    g_autofree char *caption = cop_describe_outcome(self->entry);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   caption, -1);
-    set_scene(self, scene);
-    follow_cuts(self);
-    cop_notice_hide(self->notice);
-}
-
-static void build_scene(GTask *task, gpointer source, gpointer result, GCancellable *cancellable)
-{
-    GError *error = NULL;
-    CopScene *scene = cop_scene_new(result, cancellable, &error);
-    if (scene)
-        g_task_return_pointer(task, scene, (GDestroyNotify)cop_scene_free);
-    else
-        g_task_return_error(task, error);
-}
-
-static void on_scene_built(GObject *entry, GAsyncResult *task, gpointer page)
-{
-    g_autoptr(GError) error = NULL;
-    CopScene *scene = g_task_propagate_pointer(G_TASK(task), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* the page may be gone */
-    CopHeatmapPage *self = page;
-    if (!scene) {
+    CopEntry *entry = cop_heatmap_view_get_entry(self->view);
+    CopLiveScene *live = entry ? cop_live_scene_of(entry) : NULL;
+    const CopScene *scene = cop_heatmap_view_get_scene(self->view);
+    gboolean is_building = live && cop_live_scene_is_building(live);
+    const GError *error = live && !is_building ? cop_live_scene_get_error(live) : NULL;
+    if (scene || !live)
+        cop_notice_hide(self->notice);
+    else if (error)
         cop_notice_show_error(self->notice, error);
-        return;
-    }
-    g_object_set_data_full(entry, SCENE_KEY, scene, (GDestroyNotify)cop_scene_free);
-    show_scene(self, scene);
-}
+    else
+        cop_notice_show_busy(self->notice, "Drawing…");
 
-static void show_result(CopHeatmapPage *self)
-{
-    CopScene *scene = g_object_get_data(G_OBJECT(self->entry), SCENE_KEY);
-    if (scene) {
-        show_scene(self, scene);
-        return;
+    g_autofree char *problem = scene && error ? cop_heatmap_describe_problem(error->message) : NULL;
+    gtk_label_set_text(self->problem, problem ? problem : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->problem), problem != NULL);
+    gtk_spinner_set_spinning(self->spinner, scene && is_building);
+    cop_action_set_enabled(self->actions, "find", scene != NULL);
+    cop_action_set_enabled(self->actions, "find-pasted", scene != NULL);
+    show_selection(self);
+    if (scene && !is_building) {
+        g_autofree char *options = cop_heatmap_options_to_json(scene->heatmap->options);
+        g_debug("appearance: %s", problem ? problem : options);
     }
-    cop_notice_show_busy(self->notice, "Drawing…");
-    self->scene_cancellable = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(self->entry, self->scene_cancellable, on_scene_built, self);
-    g_task_set_task_data(task, cop_entry_get_result(self->entry), NULL);
-    cop_worker_run(task, build_scene);
 }
 
 static void on_cut_changed(CopHeatmapPage *self, int axis, gint64 k)
 {
-    if (k != cop_entry_get_cut(self->entry, axis))
+    CopEntry *entry = cop_heatmap_view_get_entry(self->view);
+    gint64 present = cop_entry_get_cut(entry, axis);
+    if (present == 0)
+        present = cop_heatmap_view_get_scene(self->view)->own_clusters[axis];
+    if (k != present && entry == cop_session_get_selected(self->session))
         cop_session_cut(self->session, axis, k);
 }
 
 static void set_entry(CopView *view, CopEntry *entry)
 {
     CopHeatmapPage *self = COP_HEATMAP_PAGE(view);
-    g_cancellable_cancel(self->scene_cancellable);
-    g_clear_object(&self->scene_cancellable);
-    set_scene(self, NULL);
-    g_set_object(&self->entry, entry);
-    if (entry)
-        show_result(self);
+    g_signal_group_set_target(self->scene_signals, NULL);
+    cop_heatmap_view_set_entry(self->view, entry);
+    cop_search_bar_set_entry(self->search_bar, entry);
+    if (entry) {
+        g_autofree char *caption = cop_describe_outcome(entry);
+        gtk_accessible_update_property(GTK_ACCESSIBLE(self->view),
+                                       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, caption, -1);
+        /* After the view's handlers, so that it has each new scene first. */
+        g_signal_group_set_target(self->scene_signals, cop_live_scene_of(entry));
+        cop_live_scene_start(cop_live_scene_of(entry));
+    }
+    show_state(self);
 }
 
+/* The figure is of the part in view. */
 static CopFigureRequest *dup_figure(CopView *view)
 {
-    return cop_figure_request_new("heatmap");
+    CopHeatmapView *heatmap = COP_HEATMAP_PAGE(view)->view;
+    const CopScene *scene = cop_heatmap_view_get_scene(heatmap);
+    CopEntry *entry = cop_heatmap_view_get_entry(heatmap);
+    CopFigureRequest *request = cop_figure_request_new("heatmap");
+    if (!entry)
+        return request;
+    GHashTable *options = cop_appearance_get_options(cop_appearance_of(entry));
+    for (const CopParam *param = cop_heatmap_params; param->name; param++)
+        cop_figure_request_set(request, param->name, g_hash_table_lookup(options, param->name));
+    for (CopAxis axis = 0; scene && axis < COP_N_AXES; axis++) {
+        g_autofree char *range = cop_scene_describe_range(scene, axis);
+        cop_figure_request_set(request, cop_axis_option_name(COP_OPTION_RANGE, axis), range);
+    }
+    g_datalist_set_data(&request->extras, COP_HEATMAP_OPTIONS_ARE_COMPLETE, GINT_TO_POINTER(TRUE));
+    return request;
 }
 
 static void view_init(CopViewInterface *interface)
@@ -120,13 +123,27 @@ static void view_init(CopViewInterface *interface)
     interface->dup_figure = dup_figure;
 }
 
+static void on_find(GSimpleAction *action, GVariant *unused, gpointer page)
+{
+    if (!gtk_widget_get_mapped(page))
+        gtk_widget_activate_action(page, "win.view", "s", "heatmap");
+    cop_search_bar_start(COP_HEATMAP_PAGE(page)->search_bar,
+                         g_str_equal(g_action_get_name(G_ACTION(action)), "find-pasted"));
+}
+
 CopView *cop_heatmap_page_new(CopSession *session, GActionMap *actions)
 {
+    static const GActionEntry entries[] = {
+        {.name = "find", .activate = on_find},
+        {.name = "find-pasted", .activate = on_find},
+    };
     CopHeatmapPage *self = g_object_new(COP_TYPE_HEATMAP_PAGE, NULL);
     self->session = g_object_ref(session);
     self->actions = actions;
+    self->selection_actions = cop_selection_actions_new(session, actions, GTK_WIDGET(self));
+    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
     cop_heatmap_actions_add(actions, self->view);
-    g_signal_connect_object(session, "changed", G_CALLBACK(follow_cuts), self, G_CONNECT_SWAPPED);
+    show_state(self);
     return COP_VIEW(self);
 }
 
@@ -138,9 +155,8 @@ static gboolean cop_heatmap_page_grab_focus(GtkWidget *widget)
 static void cop_heatmap_page_dispose(GObject *object)
 {
     CopHeatmapPage *self = COP_HEATMAP_PAGE(object);
-    g_cancellable_cancel(self->scene_cancellable);
-    g_clear_object(&self->scene_cancellable);
-    g_clear_object(&self->entry);
+    g_clear_object(&self->scene_signals);
+    g_clear_object(&self->selection_actions);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_heatmap_page_parent_class)->dispose(object);
 }
@@ -152,13 +168,24 @@ static void cop_heatmap_page_class_init(CopHeatmapPageClass *class)
     widget_class->grab_focus = cop_heatmap_page_grab_focus;
     g_type_ensure(COP_TYPE_HEATMAP_VIEW);
     g_type_ensure(COP_TYPE_NOTICE);
+    g_type_ensure(COP_TYPE_SEARCH_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/heatmap-page.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, view);
     gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, notice);
+    gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, search_bar);
+    gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, spinner);
+    gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, problem);
+    gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, selection_bar);
+    gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, selection_label);
     gtk_widget_class_bind_template_callback(widget_class, on_cut_changed);
+    gtk_widget_class_bind_template_callback(widget_class, cop_heatmap_page_grab_focus);
 }
 
 static void cop_heatmap_page_init(CopHeatmapPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->scene_signals =
+        cop_signal_group_new(COP_TYPE_LIVE_SCENE, "built", G_CALLBACK(show_state), self);
+    g_signal_group_connect_swapped(self->scene_signals, "changed", G_CALLBACK(show_selection),
+                                   self);
 }

@@ -1,11 +1,10 @@
 #include "ui/gtk/views/hover-layer.h"
 
 #include "ui/gtk/resources.h"
-#include "ui/scene/hit.h"
+#include "ui/scene/hit-text.h"
 
 #define CARD_OFFSET 18
 #define MIN_MARK_SIZE 3
-#define MAX_NAME_CHARACTERS 44
 
 struct _CopHoverLayer {
     GtkWidget parent_instance;
@@ -26,29 +25,27 @@ static void set_text(GtkLabel *label, const char *text)
 static void describe_axis(const CopScene *scene, const CopHit *hit, CopAxis axis,
                           GtkLabel *name_label, GtkLabel *details_label)
 {
-    g_autofree char *title = NULL;
-    g_autofree char *details = NULL;
-    if (hit->positions[axis] >= 0) {
-        g_autofree char *name = cop_heatmap_dup_name(scene->heatmap, axis, hit->positions[axis]);
-        g_autofree char *printable = cop_text_make_printable(name, MAX_NAME_CHARACTERS);
-        const char *kind = axis == COP_AXIS_ROWS ? "Row " : "Column ";
-        gboolean is_named = cop_matrix_get_name(scene->heatmap->matrix, axis, 0) != NULL;
-        title = g_strconcat(is_named ? "" : kind, printable, NULL);
-        details = cop_hit_describe_details(hit, scene, axis);
-    }
-    set_text(name_label, title);
+    g_autofree char *name = cop_hit_describe_name(hit, scene, axis);
+    g_autofree char *details = cop_hit_describe_details(hit, scene, axis);
+    set_text(name_label, name);
     set_text(details_label, details);
 }
 
-/* The whole of the other axis, for a hit that has no position on it. */
+/* A hit beside the cells takes in all of the other axis, and a branch its part of the tree. */
 static CopSpan span_of_hit(const CopScene *scene, const CopHit *hit, CopAxis axis)
 {
-    const CopRuler *ruler = &scene->layout.rulers[axis];
     double position = (double)hit->positions[axis];
-    if (position < 0)
-        return ruler->points;
-    CopSpan span =
-        cop_span_intersect(cop_ruler_to_points(ruler, position, position + 1), ruler->points);
+    if (position < 0) {
+        CopSpan whole = scene->layout.rulers[axis].points;
+        if (hit->kind == COP_HIT_TREE) {
+            double height = cop_scene_get_tree(scene, hit->axis)->nodes[hit->node].ceiling;
+            whole.from = round(cop_scene_height_to_point(scene, hit->axis, height)) - MIN_MARK_SIZE;
+        }
+        return whole;
+    }
+    CopSpan positions =
+        axis == hit->axis ? cop_hit_get_span(hit, scene) : (CopSpan){position, position + 1};
+    CopSpan span = cop_blocks_to_points(&scene->layout.blocks[axis], positions.from, positions.to);
     double growth = MAX(MIN_MARK_SIZE - cop_span_length(span), 0) / 2;
     return (CopSpan){round(span.from - growth), round(span.to + growth)};
 }
@@ -56,11 +53,12 @@ static CopSpan span_of_hit(const CopScene *scene, const CopHit *hit, CopAxis axi
 void cop_hover_layer_show(CopHoverLayer *self, const CopScene *scene, CopPoint pointer)
 {
     CopHit hit = cop_scene_hit(scene, pointer);
-    if (hit.kind != COP_HIT_CELL && hit.kind != COP_HIT_LABEL) {
+    if (hit.kind == COP_HIT_NOTHING || hit.kind == COP_HIT_CUT_LINE || hit.kind == COP_HIT_LEGEND ||
+        hit.kind == COP_HIT_OVERVIEW) {
         cop_hover_layer_hide(self);
         return;
     }
-    g_autofree char *value = hit.kind == COP_HIT_CELL ? cop_hit_describe_value(&hit, scene) : NULL;
+    g_autofree char *value = cop_hit_describe_value(&hit, scene);
     set_text(self->value, value);
     describe_axis(scene, &hit, COP_AXIS_ROWS, self->row_name, self->row_details);
     describe_axis(scene, &hit, COP_AXIS_COLUMNS, self->column_name, self->column_details);

@@ -1,44 +1,31 @@
-/* The colour bar and a key for each annotation track, in a column beside the heatmap. */
+/* The colour bar and a key for each annotation track, beside the heatmap. */
 #include "ui/scene/layers/layers.h"
 
-#include "data/matrix.h"
+#include "ui/scene/legend-plan.h"
+#include "ui/scene/measure.h"
 
-#define LINE_HEIGHT 15
-#define SECTION_GAP 12
-#define BAR_HEIGHT 96
-
-/* Each function takes its lines from the top of `room`. */
-static double take_line(CopRect *room, double height)
+static void add_heading(CopDisplayList *list, CopRect rect, const char *text)
 {
-    room->y += height;
-    room->height -= height;
-    return room->y - height;
-}
-
-static void add_heading(CopDisplayList *list, CopRect *room, const char *text)
-{
-    double top = take_line(room, LINE_HEIGHT + 2);
-    cop_display_list_add_text(list, text, (CopPoint){room->x, top + COP_SWATCH_SIZE / 2.0},
+    cop_display_list_add_text(list, text, (CopPoint){rect.x, rect.y + COP_SWATCH_SIZE / 2.0},
                               (CopTextStyle){.font = COP_HEADING_FONT,
                                              .colour = list->theme.text,
-                                             .max_width = room->width});
+                                             .max_width = rect.width});
 }
 
-static void add_label(CopDisplayList *list, const CopRect *room, double y, const char *text)
+static void add_label(CopDisplayList *list, CopRect rect, double drop, const char *text)
 {
     double indent = COP_SWATCH_SIZE + COP_LABEL_GAP;
-    cop_display_list_add_text(list, text, (CopPoint){room->x + indent, y},
+    cop_display_list_add_text(list, text, (CopPoint){rect.x + indent, rect.y + drop},
                               (CopTextStyle){.font = COP_LABEL_FONT,
                                              .colour = list->theme.text,
-                                             .max_width = room->width - indent});
+                                             .max_width = rect.width - indent});
 }
 
-static void add_swatch(CopDisplayList *list, CopRect *room, CopColour colour, const char *text)
+static void add_swatch(CopDisplayList *list, CopRect rect, CopColour colour, const char *text)
 {
-    double top = take_line(room, LINE_HEIGHT);
-    cop_display_list_add_box(list, (CopRect){room->x, top, COP_SWATCH_SIZE, COP_SWATCH_SIZE}, 2,
+    cop_display_list_add_box(list, (CopRect){rect.x, rect.y, COP_SWATCH_SIZE, COP_SWATCH_SIZE}, 2,
                              colour);
-    add_label(list, room, top + COP_SWATCH_SIZE / 2.0, text);
+    add_label(list, rect, COP_SWATCH_SIZE / 2.0, text);
 }
 
 static const guint8 *falling_shades(void)
@@ -53,53 +40,52 @@ static const guint8 *falling_shades(void)
     return shades;
 }
 
-static void add_colour_bar(CopDisplayList *list, CopRect *room, const CopHeatmap *heatmap)
+static void add_bar(CopDisplayList *list, CopRect rect, const CopHeatmap *heatmap,
+                    const CopTrack *track)
 {
-    add_heading(list, room, heatmap->value_title);
-    double top = take_line(room, BAR_HEIGHT + SECTION_GAP) + 3;
-    CopRect bar = {room->x, top, COP_SWATCH_SIZE, BAR_HEIGHT};
+    CopRect bar = {rect.x, round(rect.y), COP_SWATCH_SIZE, floor(rect.height)};
     CopTile tile = {falling_shades(), .stride = 1, .rows = COP_SHADE_HIGHEST + 1, .columns = 1};
-    cop_display_list_add_image(list, (CopImage){tile, heatmap->colours, .box = bar, .clip = bar});
+    const CopColour *colours = track ? track->colours : heatmap->colours;
+    cop_display_list_add_image(list, (CopImage){tile, colours, .box = bar, .clip = bar});
 
-    const CopScale *scale = &heatmap->scale;
-    const CopMatrixStats *stats = cop_matrix_get_stats(heatmap->matrix);
+    const CopScale *scale = track ? &track->scale : &heatmap->scale;
+    CopSpan extent = cop_rescaled_extent(heatmap->matrix, heatmap->row_scales);
+    double slack = 1e-9 * (scale->high / 2 - scale->low / 2);
     const double values[] = {scale->high, scale->high / 2 + scale->low / 2, scale->low};
-    const char *signs[] = {stats->maximum > scale->high ? "≥ " : "", "",
-                           stats->minimum < scale->low ? "≤ " : ""};
-    for (int i = 0; i < 3; i++) {
-        g_autofree char *number = cop_format_number(values[i], 4);
-        g_autofree char *label = g_strconcat(signs[i], number, NULL);
-        add_label(list, room, top + 4 + i * (BAR_HEIGHT - 8) / 2.0, label);
+    const char *signs[] = {!track && extent.to > scale->high + slack ? "≥ " : "", "",
+                           !track && extent.from < scale->low - slack ? "≤ " : ""};
+    for (int i = 0; i < 3; i += track ? 2 : 1) {
+        g_autofree char *label = cop_format_bar_label(signs[i], values[i]);
+        add_label(list, rect, 4 + i * (bar.height - 8) / 2, label);
     }
-    if (stats->missing > 0)
-        add_swatch(list, room, heatmap->colours[COP_SHADE_MISSING], "missing");
 }
 
-static void add_key(CopDisplayList *list, CopRect *room, const CopTrack *track)
+static void add_entry(CopDisplayList *list, const CopHeatmap *heatmap, const CopLegendEntry *entry)
 {
-    take_line(room, SECTION_GAP);
-    if (room->height < 3 * LINE_HEIGHT)
-        return;
-    add_heading(list, room, track->heading);
-    for (guint code = 0; code < track->n_categories; code++) {
-        guint left = track->n_categories - code;
-        if (left > 1 && room->height < 2 * LINE_HEIGHT) {
-            g_autofree char *more = g_strdup_printf("%u more", left);
-            add_label(list, room, take_line(room, LINE_HEIGHT) + COP_SWATCH_SIZE / 2.0, more);
-            return;
-        }
-        add_swatch(list, room, track->colours[code], track->categories[code]);
+    const CopTrack *track = entry->track;
+    g_autofree char *more = NULL;
+    switch (entry->kind) {
+    case COP_LEGEND_HEADING:
+        add_heading(list, entry->rect, track ? track->heading : heatmap->value_title);
+        break;
+    case COP_LEGEND_BAR:
+        add_bar(list, entry->rect, heatmap, track);
+        break;
+    case COP_LEGEND_SWATCH:
+        add_swatch(list, entry->rect, (track ? track->colours : heatmap->colours)[entry->code],
+                   track ? track->categories[entry->code] : "missing");
+        break;
+    case COP_LEGEND_MORE:
+        more = g_strdup_printf("%u more", track->n_categories - entry->code);
+        add_label(list, entry->rect, COP_SWATCH_SIZE / 2.0, more);
+        break;
     }
 }
 
 void cop_draw_legend(CopDisplayList *list, const CopScene *scene)
 {
-    CopRect room = scene->layout.legend;
-    add_colour_bar(list, &room, scene->heatmap);
-    const CopAxis order[] = {COP_AXIS_COLUMNS, COP_AXIS_ROWS};
-    for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
-        const CopHeatmapAxis *side = &scene->heatmap->axes[order[i]];
-        for (guint track = 0; track < side->n_tracks; track++)
-            add_key(list, &room, side->tracks[track]);
-    }
+    g_autoptr(GArray) entries =
+        cop_legend_plan(scene->heatmap, scene->layout.legend, scene->layout.legend_columns, NULL);
+    for (guint i = 0; i < entries->len; i++)
+        add_entry(list, scene->heatmap, &g_array_index(entries, CopLegendEntry, i));
 }

@@ -9,7 +9,8 @@ typedef struct {
     const CopLayout *layout;
     CopAxis axis;
     const CopRuler *ruler;
-    const CopDendrogram *dendrogram;
+    const CopHeatmapAxis *side;
+    const CopDendrogram *dendrogram; /* the one drawn */
     const CopCut *cut;
     double top;
     double finest_leaves, finest_height; /* what a line's width stands for */
@@ -17,15 +18,17 @@ typedef struct {
 
 static CopPen pen_for(const Painter *painter, gint64 node)
 {
-    const CopCluster *cluster = cop_cut_find(painter->cut, painter->dendrogram->nodes[node].first);
-    gboolean is_inside = painter->cut->count > 1 && node <= cluster->node;
+    gint64 source = cop_heatmap_axis_get_source(painter->side, node);
+    const CopCluster *cluster =
+        cop_cut_find(painter->cut, painter->side->dendrogram->nodes[source].first);
+    gboolean is_inside = painter->cut->count > 1 && source <= cluster->node;
     return (CopPen){is_inside ? cluster->colour : painter->list->theme.line, 1, FALSE};
 }
 
 static CopPoint locate(const Painter *painter, double position, double height)
 {
     CopSpan points = painter->ruler->points;
-    double along = cop_ruler_to_point(painter->ruler, position);
+    double along = cop_blocks_to_point(&painter->layout->blocks[painter->axis], position);
     return cop_point_on_axis(
         painter->axis, CLAMP(along, points.from + 0.5, points.to - 0.5),
         cop_layout_height_to_point(painter->layout, painter->axis, painter->top, height));
@@ -65,6 +68,11 @@ static void add_node(const Painter *painter, gint64 index, GArray *stack)
     CopSpan visible = painter->ruler->positions;
     if (node->size == 1 || cop_node_count_visible(node, visible) == 0)
         return;
+    if (cop_heatmap_axis_get_source(painter->side, index) < 0) {
+        g_array_append_val(stack, node->heavy);
+        g_array_append_val(stack, node->light);
+        return;
+    }
     CopPen pen = pen_for(painter, index);
     if ((double)node->size <= 2 * painter->finest_leaves) {
         add_stem(painter, node->centre, node->height, 0, pen);
@@ -92,11 +100,12 @@ void cop_draw_tree(CopDisplayList *list, const CopScene *scene, CopAxis axis)
         .layout = &scene->layout,
         .axis = axis,
         .ruler = &scene->layout.rulers[axis],
-        .dendrogram = scene->heatmap->axes[axis].dendrogram,
+        .side = &scene->heatmap->axes[axis],
+        .dendrogram = cop_scene_get_tree(scene, axis),
         .cut = scene->cuts[axis],
     };
-    painter.top = cop_dendrogram_get_top(painter.dendrogram);
-    painter.finest_leaves = 1 / cop_ruler_cell_size(painter.ruler);
+    painter.top = cop_dendrogram_get_top(painter.side->dendrogram);
+    painter.finest_leaves = 1 / scene->layout.blocks[axis].cell_size;
     painter.finest_height = painter.top / cop_span_length(scene->layout.bands[axis].tree);
 
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(gint64));
