@@ -24,11 +24,10 @@ static inline double element(const CopMatrix *matrix, gint64 position)
                                         : ((const double *)matrix->values)[position];
 }
 
-static CopMatrixStats gather_stats(const CopMatrix *matrix)
+static CopMatrixStats gather_part(const CopMatrix *matrix, gint64 from, gint64 to)
 {
     CopMatrixStats stats = {.first_infinite = -1, .minimum = INFINITY, .maximum = -INFINITY};
-    gint64 count = matrix->rows * matrix->columns;
-    for (gint64 i = 0; i < count; i++) {
+    for (gint64 i = from; i < to; i++) {
         double value = element(matrix, i);
         if (G_LIKELY(value >= stats.minimum && value <= stats.maximum))
             continue;
@@ -40,6 +39,29 @@ static CopMatrixStats gather_stats(const CopMatrix *matrix)
         } else if (stats.first_infinite < 0) {
             stats.first_infinite = i;
         }
+    }
+    return stats;
+}
+
+static CopMatrixStats gather_stats(const CopMatrix *matrix, int threads)
+{
+    enum {
+        PARTS = 64,
+        VALUES_FOR_THREADS = 1 << 20
+    };
+    const gint64 count = matrix->rows * matrix->columns, step = count / PARTS + 1;
+    CopMatrixStats parts[PARTS];
+#pragma omp parallel for num_threads(threads) if (count > VALUES_FOR_THREADS) schedule(dynamic)
+    for (gint64 i = 0; i < PARTS; i++)
+        parts[i] = gather_part(matrix, i * step, MIN((i + 1) * step, count));
+
+    CopMatrixStats stats = parts[0];
+    for (int i = 1; i < PARTS; i++) {
+        stats.missing += parts[i].missing;
+        stats.minimum = MIN(stats.minimum, parts[i].minimum);
+        stats.maximum = MAX(stats.maximum, parts[i].maximum);
+        if (stats.first_infinite < 0)
+            stats.first_infinite = parts[i].first_infinite;
     }
     if (stats.minimum > stats.maximum)
         stats.minimum = stats.maximum = 0;
@@ -76,7 +98,7 @@ CopMatrix *cop_matrix_new(CopType type, gint64 rows, gint64 columns, GBytes *val
         return NULL;
     }
     CopMatrix *matrix = wrap(type, rows, columns, values, NULL, NULL);
-    matrix->stats = gather_stats(matrix);
+    matrix->stats = gather_stats(matrix, 1);
     return matrix;
 }
 
@@ -85,7 +107,17 @@ CopMatrix *cop_matrix_new_take(CopType type, gint64 rows, gint64 columns, void *
 {
     g_autoptr(GBytes) bytes = g_bytes_new_take(values, (gsize)rows * columns * cop_type_size(type));
     CopMatrix *matrix = wrap(type, rows, columns, bytes, row_names, column_names);
-    matrix->stats = gather_stats(matrix);
+    matrix->stats = gather_stats(matrix, 1);
+    return matrix;
+}
+
+CopMatrix *cop_matrix_new_within(double *block, gint64 offset, gint64 rows, gint64 columns,
+                                 CopNames *row_names, CopNames *column_names, int threads)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(
+        block + offset, (gsize)rows * columns * sizeof(double), g_free, block);
+    CopMatrix *matrix = wrap(COP_TYPE_F64, rows, columns, bytes, row_names, column_names);
+    matrix->stats = gather_stats(matrix, threads);
     return matrix;
 }
 

@@ -11,6 +11,10 @@ gsize cop_type_size(CopType type);
 CopMatrix *cop_matrix_new_take(CopType type, gint64 rows, gint64 columns, void *values,
                                CopNames *row_names, CopNames *column_names);
 
+/* Likewise in f64, for values that start `offset` into `block`. Its statistics take `threads`. */
+CopMatrix *cop_matrix_new_within(double *block, gint64 offset, gint64 rows, gint64 columns,
+                                 CopNames *row_names, CopNames *column_names, int threads);
+
 /* Returns a matrix with the same values, shared, under other names. */
 CopMatrix *cop_matrix_rename(const CopMatrix *matrix, CopNames *row_names, CopNames *column_names);
 

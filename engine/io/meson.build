@@ -55,6 +55,7 @@ engine_sources += files(
   'table/margins.c',
   'table/preview.c',
   'table/roles.c',
+  'table/rows.c',
   'table/table.c',
   'table/values.c',
   'table/write-matrix.c',

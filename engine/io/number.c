@@ -1,35 +1,20 @@
 #include "io/number.h"
 
+#include <math.h>
+
 enum {
-    MOST_DIGITS = 19, /* that always fit 64 bits */
-    LARGEST_EXACT_POWER = 22,
-    LONGEST_NUMBER = 1100, /* holds any double written out in full */
+    MOST_DIGITS = 19,           /* that always fit 64 bits */
+    LARGEST_POWER_OF_FIVE = 27, /* likewise */
+    LONGEST_NUMBER = 1100,      /* holds any double written out in full */
 };
-
-static const double powers_of_ten[LARGEST_EXACT_POWER + 1] = {
-    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
-};
-
-static inline gboolean is_digit(char c)
-{
-    return (unsigned)(c - '0') < 10;
-}
-
-static inline const char *scan_digits(const char *p, guint64 *digits)
-{
-    for (; is_digit(*p); p++)
-        *digits = *digits * 10 + (*p - '0');
-    return p;
-}
 
 static const char *scan_exponent(const char *start, gint64 *exponent)
 {
     const char *p = start + 1 + (start[1] == '-' || start[1] == '+');
     gint64 size = 0;
-    if (!is_digit(*p))
+    if (!g_ascii_isdigit(*p))
         return start;
-    for (; is_digit(*p); p++)
+    for (; g_ascii_isdigit(*p); p++)
         size = MIN(size * 10 + (*p - '0'), G_MAXINT32);
     *exponent += start[1] == '-' ? -size : size;
     return p;
@@ -50,31 +35,49 @@ G_GNUC_NO_INLINE static const char *scan_slowly(const char *text, const char *en
     return end;
 }
 
-const char *cop_number_scan(const char *text, char decimal, double *value)
+/* Returns digits / 10^power for the 17 digits that most programs print. The quotient by 5^power has
+ * over 60 bits, and its last says whether it is inexact, so that it is rounded only once. */
+static double divide_exactly(guint64 digits, int power)
 {
-    static const double signs[] = {1, -1};
-    const int negative = *text == '-';
-    const char *whole = text + (negative | (*text == '+'));
-    guint64 digits = 0;
-    const char *p = scan_digits(whole, &digits);
-    gint64 count = p - whole, exponent = 0;
-    if (*p == decimal) {
-        const char *fraction = p + 1;
-        p = scan_digits(fraction, &digits);
-        exponent = fraction - p;
-        count -= exponent;
-    }
-    if (count == 0)
-        return NULL;
-    if (*p == 'e' || *p == 'E')
-        p = scan_exponent(p, &exponent);
+    guint64 divisor = 1;
+    for (int i = 0; i < power; i++)
+        divisor *= 5;
+    const int shift = MAX(62 + __builtin_clzll(digits) - __builtin_clzll(divisor), 0);
+    const unsigned __int128 scaled = (unsigned __int128)digits << shift;
+    const guint64 quotient = (guint64)(scaled / divisor);
+    const gboolean is_inexact = (unsigned __int128)quotient * divisor != scaled;
+    return ldexp((double)(quotient | is_inexact), -shift - power);
+}
+
+static gint64 count_leading_zeros(const char *p, const char *end, char decimal)
+{
+    gint64 count = 0;
+    for (p += *p == '-' || *p == '+'; p < end && (*p == '0' || *p == decimal); p++)
+        count += *p == '0';
+    return count;
+}
+
+const char *cop_number_finish(const char *text, CopDigits scanned, char decimal, double *value)
+{
+    const char *end = scanned.end;
+    const double sign = *text == '-' ? -1 : 1;
+    gint64 exponent = -scanned.decimals;
+    if (*end == 'e' || *end == 'E')
+        end = scan_exponent(end, &exponent);
+    if (scanned.count > MOST_DIGITS &&
+        scanned.count - count_leading_zeros(text, scanned.end, decimal) > MOST_DIGITS)
+        return scan_slowly(text, end, value);
 
     /* When both operands are exact, the one operation rounds as strtod does. */
-    if (count > MOST_DIGITS || digits >> 53 || ABS(exponent) > LARGEST_EXACT_POWER)
-        return scan_slowly(text, p, value);
-    double exact = signs[negative] * (double)(gint64)digits;
-    *value = exponent < 0 ? exact / powers_of_ten[-exponent] : exact * powers_of_ten[exponent];
-    return p;
+    const double exact = sign * (double)scanned.digits;
+    if (scanned.digits >> 53 == 0 && ABS(exponent) < (gint64)G_N_ELEMENTS(cop_powers_of_ten))
+        *value = exponent < 0 ? exact / cop_powers_of_ten[-exponent]
+                              : exact * cop_powers_of_ten[exponent];
+    else if (scanned.digits > 0 && exponent <= 0 && exponent >= -LARGEST_POWER_OF_FIVE)
+        *value = sign * divide_exactly(scanned.digits, (int)-exponent);
+    else
+        return scan_slowly(text, end, value);
+    return end;
 }
 
 const char *cop_number_format(double value, char buffer[G_ASCII_DTOSTR_BUF_SIZE])

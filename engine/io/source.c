@@ -1,8 +1,12 @@
 #include "io/source.h"
 
+#include "core/memory.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum {
@@ -18,6 +22,7 @@ struct CopSource {
     CopPreview *preview;
     gint64 text_limit;
     CopContext *context;
+    int descriptor;     /* which `file` owns */
     gzFile file;        /* zlib passes a plain file through, straight into large buffers */
     gint64 stored_size; /* -1 for a pipe */
     gint64 head_length, head_consumed;
@@ -92,9 +97,14 @@ static gboolean open_stream(CopSource *source, const char *path, GError **error)
         return TRUE;
     source->stored_size = S_ISREG(status.st_mode) && status.st_size > 0 ? status.st_size : -1;
 
-    source->file = gzopen(path, "rbe");
-    if (!source->file)
+    source->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (source->descriptor < 0)
         return fail_to_read(source, errno, error);
+    source->file = gzdopen(source->descriptor, "rb");
+    if (!source->file) {
+        close(source->descriptor);
+        return fail_to_read(source, ENOMEM, error);
+    }
     gzbuffer(source->file, HEAD_BYTES);
     return TRUE;
 }
@@ -137,6 +147,11 @@ const char *cop_source_get_name(const CopSource *source)
 const char *cop_source_get_path(const CopSource *source)
 {
     return source->path;
+}
+
+CopContext *cop_source_get_context(const CopSource *source)
+{
+    return source->context;
 }
 
 gboolean cop_source_is_folder(const CopSource *source)
@@ -219,6 +234,46 @@ gboolean cop_source_check_shape(const CopSource *source, gint64 rows, gint64 col
                                     what, error);
 }
 
+/* Returns 0, or errno, or EOF if the file has become shorter. */
+static int read_part(const CopSource *source, char *bytes, gint64 start, gint64 end)
+{
+    while (start < end) {
+        const gssize count = pread(source->descriptor, bytes + start, end - start, start);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return count == 0 ? EOF : errno;
+        start += MAX(count, 0);
+    }
+    return 0;
+}
+
+/* Copying and fresh pages take as long as parsing does, so threads share them too. The file is not
+ * mapped, because a program is killed if its mapped file is cut. */
+static char *read_in_parallel(CopSource *source, GError **error)
+{
+    const gint64 size = source->stored_size;
+    g_autofree char *bytes = NULL;
+    if (!cop_source_check_memory(source, (double)size, error) ||
+        !(bytes = cop_new(char, size + COP_SOURCE_SPARE, error)))
+        return NULL;
+    int failure = 0;
+#pragma omp parallel for num_threads(source->context->threads) schedule(dynamic)
+    for (gint64 start = 0; start < size; start += STEP_BYTES) {
+        if (cop_context_is_cancelled(source->context))
+            continue;
+        const int code = read_part(source, bytes, start, MIN(start + STEP_BYTES, size));
+        if (code != 0)
+            g_atomic_int_set(&failure, code);
+        cop_context_progress(source->context, (double)start / (double)size);
+    }
+    if (failure > 0)
+        fail_to_read(source, failure, error);
+    else if (failure == EOF || read_part(source, bytes, size, size + 1) != EOF)
+        cop_source_set_error(source, error, "the file changed while it was read");
+    else if (cop_context_continue(source->context, error))
+        return g_steal_pointer(&bytes);
+    return NULL;
+}
+
 char *cop_source_read_all(CopSource *source, gint64 *length, GError **error)
 {
     return cop_source_read_up_to(source, G_MAXINT64, length, error);
@@ -226,6 +281,11 @@ char *cop_source_read_all(CopSource *source, gint64 *length, GError **error)
 
 char *cop_source_read_up_to(CopSource *source, gint64 limit, gint64 *length, GError **error)
 {
+    if (cop_source_is_plain_file(source) && source->head_consumed == 0 &&
+        source->stored_size > STEP_BYTES && source->stored_size < limit) {
+        *length = source->stored_size;
+        return read_in_parallel(source, error);
+    }
     g_autofree char *bytes = NULL;
     gint64 capacity = MAX(cop_source_get_size(source), source->stored_size) + 1;
     *length = 0;

@@ -16,6 +16,7 @@ const char *cop_source_get_name(const CopSource *source);
 
 /* The path as given, for a reader that finds the file's companions or has a library open it. */
 const char *cop_source_get_path(const CopSource *source);
+CopContext *cop_source_get_context(const CopSource *source);
 gboolean cop_source_is_folder(const CopSource *source);
 
 /* Whether it is a regular file that is not gzipped, so that its path gives the same bytes. */
@@ -33,8 +34,8 @@ double cop_source_get_size_bound(const CopSource *source);
 /* Returns the number of bytes read, which is below `length` only at the end, or -1. */
 gint64 cop_source_read(CopSource *source, void *buffer, gint64 length, GError **error);
 
-/* Returns the rest of the bytes, with COP_SOURCE_SPARE more allocated after them. Free with
- * g_free(). */
+/* The last read. Returns the rest of the bytes, with COP_SOURCE_SPARE more allocated after them.
+ * Free with g_free(). */
 char *cop_source_read_all(CopSource *source, gint64 *length, GError **error);
 #define COP_SOURCE_SPARE 2
 

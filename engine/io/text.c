@@ -108,6 +108,10 @@ static gboolean convert(CopSource *source, const Encoding *encoding, CopText *te
     return TRUE;
 }
 
+typedef struct {
+    gboolean is_utf8, has_return, has_nul;
+} Survey;
+
 /* Skips blocks of ASCII, which is most of any table, many times faster than GLib does. */
 static gboolean is_utf8(const char *bytes, gint64 length)
 {
@@ -130,7 +134,37 @@ static gboolean is_utf8(const char *bytes, gint64 length)
     return TRUE;
 }
 
-static void unify_line_ends(CopText *text)
+/* Moves `place` past the rest of a character. */
+static gint64 find_character(const CopText *text, gint64 place)
+{
+    for (int i = 0;
+         i < 3 && place > 0 && place < text->length && (text->bytes[place] & 0xC0) == 0x80; i++)
+        place++;
+    return MIN(place, text->length);
+}
+
+/* Each chunk gets all three looks while it is in the cache. */
+static Survey survey(const CopText *text, int threads)
+{
+    enum {
+        CHUNK = 1 << 17
+    };
+    gboolean is_valid = TRUE, has_return = FALSE, has_nul = FALSE;
+    // clang-format off
+#pragma omp parallel for num_threads(threads) if (text->length > 8L * CHUNK) schedule(dynamic, 8) \
+    reduction(&& : is_valid) reduction(|| : has_return, has_nul)
+    // clang-format on
+    for (gint64 i = 0; i < text->length; i += CHUNK) {
+        const char *start = text->bytes + find_character(text, i);
+        const gint64 length = text->bytes + find_character(text, i + CHUNK) - start;
+        has_return = has_return || memchr(start, '\r', length);
+        has_nul = has_nul || memchr(start, '\0', length);
+        is_valid = is_valid && is_utf8(start, length);
+    }
+    return (Survey){is_valid, has_return, has_nul};
+}
+
+static void remove_returns(CopText *text)
 {
     char *end = text->bytes + text->length;
     char *in = memchr(text->bytes, '\r', text->length), *out = in;
@@ -145,7 +179,10 @@ static void unify_line_ends(CopText *text)
     }
     if (out)
         text->length = out - text->bytes;
+}
 
+static void end_last_line(CopText *text)
+{
     text->lacked_line_end = text->length == 0 || text->bytes[text->length - 1] != '\n';
     if (text->lacked_line_end)
         text->bytes[text->length++] = '\n';
@@ -155,8 +192,6 @@ static void unify_line_ends(CopText *text)
 static gboolean refuse_nul(CopSource *source, const CopText *text, GError **error)
 {
     const char *nul = memchr(text->bytes, '\0', text->length);
-    if (!nul)
-        return TRUE;
     gint64 line = 1;
     for (const char *p = text->bytes; p < nul; p++)
         line += *p == '\n';
@@ -215,12 +250,15 @@ gboolean cop_text_read(CopSource *source, CopText *text, GError **error)
         text->length -= (gint64)encoding.mark_length;
         memmove(text->bytes, text->bytes + encoding.mark_length, text->length);
     }
-    if (!is_utf8(text->bytes, text->length) && !convert(source, &windows_1252, text, error))
+    const Survey found = survey(text, cop_source_get_context(source)->threads);
+    if (!found.is_utf8 && !convert(source, &windows_1252, text, error))
         return FALSE;
     /* DOS ended its files with Ctrl+Z, and some old data sets still do. */
     text->length -= text->length > 0 && text->bytes[text->length - 1] == '\x1A';
-    unify_line_ends(text);
-    return refuse_nul(source, text, error);
+    if (found.has_return)
+        remove_returns(text);
+    end_last_line(text);
+    return !found.has_nul || refuse_nul(source, text, error);
 }
 
 char *cop_text_quote(const char *text, gssize length)

@@ -4,6 +4,7 @@ from . import datasets
 from .datasets import Generated, blobs, chain, duplicates, hub, noise, outliers
 from .kmeans import KmeansRace
 from .peers import BLAS, LINKAGE, MST, VECTOR
+from .reading import ReadRace
 from .rows import Degenerate, Race, Row, Target, WardGrowth, WardMemory
 
 STANDARD = Generated(blobs, 15_000, 31)
@@ -30,6 +31,7 @@ ROWS: dict[str, Row] = {
         ("ward", "single", "complete"),
         Target(10, 2, is_cost=True),
     ),
+    "read": ReadRace(Generated(blobs, 60_000, 200), Target(1, 2)),
     "kmeans-thin": KmeansRace(Generated(blobs, 640_000, 8), 8, Target(2, 6)),
     "kmeans-wide": KmeansRace(Generated(blobs, 100_000, 64), 256, Target(3, 12)),
     "noise": Race(Generated(noise, 15_000, 31), "ward", ALL_PEERS),

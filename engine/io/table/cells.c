@@ -173,6 +173,9 @@ CopCellKind cop_cell_read(const CopCell *cell, CopNotation notation, double *val
 {
     if (cell->length == 0)
         return COP_CELL_EMPTY;
+    /* Most names, which need not be compared with each of the words below. */
+    if (g_ascii_isalpha(*cell->start) && !strchr("nNiI", *cell->start))
+        return COP_CELL_WORD;
     if (cop_number_scan(cell->start, notation.decimal, value) == cell->start + cell->length)
         return isinf(*value) ? COP_CELL_INFINITE : COP_CELL_NUMBER;
     if (cop_cell_is_one_of(cell, missing_words))

@@ -21,12 +21,11 @@ static void warn_of_totals(const CopGrid *grid)
 /* Units such as "-" or "n/a" pass for missing values. */
 static void warn_of_units(const CopTable *table)
 {
-    const double *values = table->values + table->first_row * table->grid.width;
     gint64 missing = 0;
     for (gint64 i = 0; i < table->grid.width; i++) {
         if (table->columns[i].role != COP_ROLE_VALUE)
             continue;
-        if (!isnan(values[i]))
+        if (!isnan(cop_table_get_value(table, table->first_row, i)))
             return;
         missing++;
     }
@@ -45,9 +44,9 @@ static Run survey_row(const CopTable *table, gint64 row)
     Run run = {.are_whole = TRUE, .rise = TRUE};
     double previous = -INFINITY;
     for (gint64 i = 0; i < table->grid.width; i++) {
-        const double value = table->values[row * table->grid.width + i];
         if (table->columns[i].role != COP_ROLE_VALUE)
             continue;
+        const double value = cop_table_get_value(table, row, i);
         run.count++;
         run.are_whole &= isnan(value) || value == floor(value);
         run.rise &= value > previous;

@@ -1,7 +1,5 @@
 #include "io/table/grid.h"
 
-#include "core/memory.h"
-
 CopRowProfile cop_row_profile(CopCursor *cursor)
 {
     CopRowProfile profile = {0};
@@ -62,73 +60,6 @@ gboolean cop_grid_refuse_ragged(const CopGrid *grid, const CopRow *row, GError *
                            row->line, cells, cells == 1 ? "" : "s", grid->width, advice);
 }
 
-static gint64 count_lines(const char *start, const char *end)
-{
-    gint64 count = 0;
-    for (const char *p = start; (p = memchr(p, '\n', end - p)); p++)
-        count++;
-    return count;
-}
-
-static gboolean is_empty_row(const CopGrid *grid, const CopRow *row)
-{
-    CopCursor cursor = cop_grid_cursor(grid, row);
-    for (CopCell cell; cop_cursor_next(&cursor, &cell);)
-        if (cell.length > 0)
-            return FALSE;
-    return TRUE;
-}
-
-/* Returns the start of the next row. Only quotes can carry a row past the end of its line. */
-static char *find_row_end(const CopGrid *grid, const CopRow *row)
-{
-    char *line_end = strchr(row->start, '\n');
-    char *last_quote = memrchr(row->start, '"', line_end - row->start);
-    CopCursor cursor = cop_grid_cursor(grid, row);
-    CopCell cell;
-    while (last_quote && cursor.next <= last_quote && cop_cursor_next(&cursor, &cell))
-        continue;
-    if (cursor.next <= line_end && !cursor.at_end)
-        return line_end + 1;
-    while (cop_cursor_next(&cursor, &cell))
-        continue;
-    return cursor.next;
-}
-
-static gboolean find_rows(CopGrid *grid, CopRow row, GError **error)
-{
-    const char *end = row.start + strlen(row.start);
-    gint64 lines = count_lines(row.start, end);
-    if (!cop_source_check_memory(grid->source,
-                                 (double)grid->text.length + (double)lines * sizeof(CopRow), error))
-        return FALSE;
-    grid->rows = cop_new(CopRow, lines + 1, error);
-    if (!grid->rows)
-        return FALSE;
-
-    gboolean warned = FALSE;
-    while (row.start < end) {
-        if (row.line % 4096 == 0 && !cop_context_continue(grid->context, error))
-            return FALSE;
-        char *next = find_row_end(grid, &row);
-        gint64 spanned = count_lines(row.start, next);
-        /* Two stray quotes would swallow the rows between them. */
-        if (spanned > 1 && !warned) {
-            cop_context_warn(grid->context,
-                             "%s: lines %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
-                             " are read as one row, because a cell in quotes spans them",
-                             cop_source_get_name(grid->source), row.line, row.line + spanned - 1);
-            warned = TRUE;
-        }
-        if (is_empty_row(grid, &row))
-            grid->skipped_lines++;
-        else
-            grid->rows[grid->n_rows++] = row;
-        row = (CopRow){next, row.line + spanned};
-    }
-    return TRUE;
-}
-
 gboolean cop_grid_open(CopGrid *grid, CopSource *source, CopContext *context, GError **error)
 {
     *grid = (CopGrid){.source = source, .context = context};
@@ -139,7 +70,7 @@ gboolean cop_grid_open(CopGrid *grid, CopSource *source, CopContext *context, GE
 gboolean cop_grid_split(CopGrid *grid, CopRow first, const char *delimiters, GError **error)
 {
     grid->delimiter = cop_delimiter_detect(first.start, delimiters);
-    if (!find_rows(grid, first, error))
+    if (!cop_grid_find_rows(grid, first, error))
         return FALSE;
     grid->width = grid->n_rows > 0 ? cop_grid_profile(grid, grid->rows).extent : 0;
     return TRUE;

@@ -35,7 +35,8 @@ gboolean cop_grid_read(CopGrid *grid, CopSource *source, CopContext *context,
 void cop_grid_clear(CopGrid *grid);
 
 /* The first two steps of that, for a format that puts other lines around its table. The second
- * finds the rows from `first` to the next NUL, and takes the width from the first of them. */
+ * finds the rows from `first` to the end of the text, and takes the width from the first of them.
+ */
 gboolean cop_grid_open(CopGrid *grid, CopSource *source, CopContext *context, GError **error);
 gboolean cop_grid_split(CopGrid *grid, CopRow first, const char *delimiters, GError **error);
 
@@ -68,6 +69,9 @@ CopRowProfile cop_grid_profile(const CopGrid *grid, const CopRow *row);
 gboolean cop_grid_refuse_ragged(const CopGrid *grid, const CopRow *row, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CopGrid, cop_grid_clear)
+
+/* rows.c */
+gboolean cop_grid_find_rows(CopGrid *grid, CopRow first, GError **error);
 
 /* delimiter.c */
 

@@ -197,12 +197,12 @@ static CopMatrix *make_matrix(CopTable *table, GError **error)
     g_autoptr(CopNames) column_names = name_columns(table, columns, error);
     if (!column_names || !name_rows(table, row_names, error))
         return NULL;
-    return cop_matrix_new_take(COP_TYPE_F64, rows, columns, cop_table_take_values(table, columns),
-                               row_names, column_names);
+    return cop_table_take_values(table, columns, row_names, column_names);
 }
 
 static gboolean parse_later_rows(CopTable *table, GError **error)
 {
+    cop_table_assign_slots(table);
     return cop_table_parse_rows(table, 1, table->grid.n_rows, error);
 }
 

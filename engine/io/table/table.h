@@ -6,6 +6,7 @@
 typedef struct {
     gint64 kinds[COP_N_CELL_KINDS]; /* how many of its cells are of each kind */
     const char *heading;            /* NULL with no header */
+    gint64 slot;                    /* its place in a row of the values, or -1 */
     CopRole role;
     gboolean is_given; /* the job gives its role */
 } CopColumn;
@@ -17,8 +18,11 @@ typedef struct {
     CopNotation notation;
     CopColumn *columns; /* one for each cell of a row */
 
-    /* A number for each cell of the grid: NaN if it is missing, an infinity if it is no number. */
+    /* For each row of the grid, `n_slots` numbers: NaN for a missing value, an infinity for what is
+     * no number. A column with a word in the second row cannot be one of values, and has no slot.
+     */
     double *values;
+    gint64 n_slots;
 
     gboolean has_header;
     gint64 first_row; /* of data: 1 if the header is the grid's first row, else 0 */
@@ -26,6 +30,9 @@ typedef struct {
 
 /* decimal.c: sets the notation. */
 gboolean cop_table_detect_decimal(CopTable *table, GError **error);
+
+/* values.c: gives out the slots, once the notation is known. */
+void cop_table_assign_slots(CopTable *table);
 
 /* values.c: fills the values and the columns' counts from the rows `from` to before `to`. */
 gboolean cop_table_parse_rows(CopTable *table, gint64 from, gint64 to, GError **error);
@@ -54,6 +61,12 @@ void cop_table_warn_of_doubts(const CopTable *table);
 /* preview.c: copies the columns and the first rows, as far as the stages have got. */
 void cop_table_fill_preview(const CopTable *table, CopPreview *preview);
 
-/* values.c: returns the data rows of the `n_values` columns of values, to be freed with g_free().
- */
-double *cop_table_take_values(CopTable *table, gint64 n_values);
+/* For a column that has a slot, as each one of values does once they are checked. */
+static inline double cop_table_get_value(const CopTable *table, gint64 row, gint64 column)
+{
+    return table->values[row * table->n_slots + table->columns[column].slot];
+}
+
+/* values.c: makes the matrix of the `n_values` columns of values. */
+CopMatrix *cop_table_take_values(CopTable *table, gint64 n_values, CopNames *row_names,
+                                 CopNames *column_names);

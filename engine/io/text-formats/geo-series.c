@@ -25,6 +25,7 @@ gboolean cop_geo_split_table(CopGrid *grid, CopRow begin, const char *end_mark, 
         return cop_line_fail(grid, end.line, error,
                              "another table follows; put each in a file of its own");
     *end.start = '\0';
+    grid->text.length = end.start - grid->text.bytes;
     return cop_grid_split(grid, cop_row_next_line(begin), COP_RESAVED_DELIMITERS, error) &&
            (grid->n_rows > 1 || cop_geo_refuse_empty(grid, error));
 }

@@ -46,6 +46,18 @@ static void test_random_texts(void)
     }
 }
 
+/* Long numbers next to the midpoint of two doubles are where rounding twice would show. */
+static void test_near_midpoints(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int i = 0; i < 100000; i++) {
+        const double low = ldexp(1 + g_rand_double(random), g_rand_int_range(random, -40, 64));
+        const long double middle = ((long double)low + nextafter(low, INFINITY)) / 2;
+        g_autofree char *text = g_strdup_printf("%.*Lg", g_rand_int_range(random, 16, 21), middle);
+        assert_scans_as_strtod(text);
+    }
+}
+
 static void test_format(void)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -62,6 +74,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/number/scan/equals-strtod-at-the-edges", test_edges);
     g_test_add_func("/number/scan/equals-strtod-on-random-texts", test_random_texts);
+    g_test_add_func("/number/scan/equals-strtod-between-two-doubles", test_near_midpoints);
     g_test_add_func("/number/format/reads-back-the-same", test_format);
     return g_test_run();
 }

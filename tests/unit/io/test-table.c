@@ -133,6 +133,29 @@ static void test_far_stray_word(void)
     assert_refused(&reading, "line 70001, column 2");
 }
 
+/* Long enough for every pass to be shared out, with rows, quotes and characters across the seams.
+ */
+static void test_many_chunks(void)
+{
+    enum {
+        ROWS = 150000
+    };
+    g_autoptr(GString) text = g_string_new("id,a,note,b\r\n");
+    for (int row = 0; row < ROWS; row++)
+        g_string_append_printf(text, "\"я😀%d%s\",%d.5,p,%s\r\n%s", row,
+                               row % 3 ? "" : "\r\n1,2,3,4", row, row % 5 ? "1" : "NA",
+                               row % 7 ? "" : ",,,\r\n");
+    g_auto(Reading) reading = read_bytes(text->str, -1, "threads=3");
+    g_assert_no_error(reading.error);
+    g_assert_cmpint(cop_matrix_get_rows(reading.matrix), ==, ROWS);
+    g_assert_cmpint(cop_matrix_get_stats(reading.matrix)->missing, ==, ROWS / 5);
+    for (int row = 0; row < ROWS; row++) {
+        g_autofree char *name = g_strdup_printf("я😀%d%s", row, row % 3 ? "" : "\n1,2,3,4");
+        g_assert_cmpstr(cop_matrix_get_name(reading.matrix, COP_AXIS_ROWS, row), ==, name);
+        g_assert_cmpfloat(cop_matrix_get(reading.matrix, row, 0), ==, row + 0.5);
+    }
+}
+
 int main(int argc, char **argv)
 {
     io_test_init(&argc, &argv);
@@ -141,5 +164,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table/summary-says-what-was-decided", test_summary);
     g_test_add_func("/table/reads/utf-16-and-utf-32", test_wide_encodings);
     g_test_add_func("/table/refuses/a-stray-word-far-down", test_far_stray_word);
+    g_test_add_func("/table/reads/a-long-file-on-several-threads", test_many_chunks);
     return g_test_run();
 }
