@@ -1,5 +1,6 @@
 #include "ui/tui/commands.h"
 
+#include "app/session/describe.h"
 #include "ui/tui/dialogs/dialogs.h"
 #include "ui/tui/export.h"
 #include "ui/tui/screens/screens.h"
@@ -14,21 +15,8 @@ typedef struct {
 /* Returns NULL if closing the data set would lose nothing. */
 static char *describe_losses(TuiApp *app)
 {
-    GListModel *runs = cop_session_get_runs(tui_app_get_session(app));
-    int unsaved = 0, unfinished = 0;
-    for (guint i = 0; i < g_list_model_get_n_items(runs); i++) {
-        g_autoptr(CopEntry) run = g_list_model_get_item(runs, i);
-        unsaved += cop_entry_is_unsaved(run);
-        unfinished += cop_entry_get_state(run) < COP_ENTRY_DONE;
-    }
-    GString *text = g_string_new(NULL);
-    if (unsaved > 0)
-        g_string_printf(text, "%d %s in no result file, and will be lost. ", unsaved,
-                        unsaved == 1 ? "result is" : "results are");
-    if (unfinished > 0)
-        g_string_append_printf(text, "%d %s not finished.", unfinished,
-                               unfinished == 1 ? "run has" : "runs have");
-    return g_string_free(text, text->len == 0);
+    g_autoptr(GPtrArray) work = cop_session_list_work(tui_app_get_session(app), NULL);
+    return work->len > 0 ? cop_describe_loss(work) : NULL;
 }
 
 static void quit_now(TuiApp *app, gpointer is_interrupted)

@@ -6,14 +6,15 @@
 
 #define LEAST_WIDTH 40
 #define LEAST_HEIGHT 10
+#define BAR_STYLE ((TuiStyle){.ink = TUI_RGB(0xffffff), .paper = TUI_RGB(0x005f87)})
 #define HEIGHT_FOR_ALL_KEYS 18
 
 gboolean tui_frame_lay_out(TuiFrame *frame, TuiRect whole)
 {
     if (whole.width < LEAST_WIDTH || whole.height < LEAST_HEIGHT) {
-        tui_write_paragraph(&whole, TUI_BOLD,
-                            "Too small: Coppice needs " G_STRINGIFY(LEAST_WIDTH) " × " G_STRINGIFY(
-                                LEAST_HEIGHT) ".");
+        g_autofree char *text =
+            g_strdup_printf("Too small: Coppice needs %d × %d.", LEAST_WIDTH, LEAST_HEIGHT);
+        tui_write_paragraph(&whole, TUI_BOLD, text);
         return FALSE;
     }
     int common_lines = whole.height >= HEIGHT_FOR_ALL_KEYS;
@@ -30,7 +31,8 @@ static void draw_title(TuiRect line, CopSession *session)
 {
     CopEntry *data = cop_session_get_data(session), *selected = cop_session_get_selected(session);
     CopEntry *running = cop_session_get_running(session);
-    TuiStyle style = {.ink = TUI_ACCENT_COLOUR, .reverse = TRUE};
+    TuiStyle style = tui_palette_is_rich() ? BAR_STYLE : TUI_CURSOR, bold = style;
+    bold.bold = TRUE;
     tui_fill(line, style, " ");
     line = tui_rect_inset(line, 1, 0);
     if (data) {
@@ -40,7 +42,7 @@ static void draw_title(TuiRect line, CopSession *session)
         tui_write(&right, style, state);
         tui_take_right(&line, 2);
     }
-    tui_write(&line, TUI_BUTTON, data ? cop_entry_get_title(data) : "Coppice");
+    tui_write(&line, bold, data ? cop_entry_get_title(data) : "Coppice");
     if (!data)
         tui_write(&line, style, " · exact clustering");
     else if (selected != data)

@@ -1,5 +1,6 @@
 #include "ui/tui/picture.h"
 
+#include "app/session/charts.h"
 #include "app/session/search.h"
 #include "core/memory.h"
 #include "core/result.h"
@@ -63,14 +64,6 @@ const CopHeatmap *tui_picture_get(TuiPane *screen, TuiRect area)
     return tui_work_get(&self->work, area, "Drawing…");
 }
 
-static gint64 find_highest_label(const gint64 *labels, gint64 length)
-{
-    gint64 highest = 0;
-    for (gint64 i = 0; labels && i < length; i++)
-        highest = MAX(highest, labels[i]);
-    return highest;
-}
-
 static Side *get_side(Picture *self, CopAxis axis)
 {
     const CopHeatmap *heatmap = self->work.value;
@@ -83,7 +76,7 @@ static Side *get_side(Picture *self, CopAxis axis)
     side->is_known = TRUE;
     side->chosen_cut = k;
     if (k == 0)
-        k = find_highest_label(cop_result_get_labels(heatmap->result, axis), line->length);
+        k = cop_count_clusters(heatmap->result, axis);
     if (line->dendrogram)
         side->cut = cop_cut_new(line->dendrogram, CLAMP(k, 1, line->length));
     return side;
@@ -96,7 +89,6 @@ const CopCut *tui_picture_get_cut(TuiPane *screen, CopAxis axis)
 
 static gboolean gather_members(TuiClusters *clusters, const CopHeatmapAxis *line)
 {
-    clusters->count = find_highest_label(clusters->labels, line->length);
     clusters->members = cop_new(gint64, line->length, NULL);
     clusters->starts = cop_new(gint64, clusters->count + 3, NULL);
     clusters->colours = cop_new(CopColour, clusters->count + 1, NULL);
@@ -128,6 +120,7 @@ const TuiClusters *tui_picture_get_clusters(TuiPane *screen, CopAxis axis)
     Side *side = get_side(self, axis);
     if (!side->result && (side->result = cop_entry_dup_result(screen->entry, NULL))) {
         side->clusters.labels = cop_result_get_labels(side->result, axis);
+        side->clusters.count = cop_count_clusters(side->result, axis);
         if (side->clusters.labels && gather_members(&side->clusters, &heatmap->axes[axis]))
             choose_colours(&side->clusters, side->cut);
         else

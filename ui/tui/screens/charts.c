@@ -130,7 +130,7 @@ static gboolean draw(TuiPane *pane, TuiRect area)
         return FALSE;
     keep_up(self, result);
     area = tui_rect_inset(area, 1, 0);
-    tui_take_top(&area, area.height > 14);
+    tui_take_top(&area, area.height > 20);
     draw_kinds(self, result, tui_take_top(&area, 1));
     const GPtrArray *charts = tui_work_get(&self->work, area, "Working it out…");
     if (!charts || charts->len == 0)

@@ -129,7 +129,6 @@ static void draw_status(Table *self)
 static void draw_heading(CopEntry *entry, TuiRect *area)
 {
     gboolean has_room = area->height > 12;
-    tui_take_top(area, has_room);
     TuiRect line = tui_rect_inset(tui_take_top(area, 1), 1, 0);
     tui_printf(&line, TUI_BOLD, "%s  ", cop_entry_get_title(entry));
     const char *path = cop_job_get(cop_entry_get_job(entry), "file");
@@ -140,6 +139,9 @@ static void draw_heading(CopEntry *entry, TuiRect *area)
         g_autofree char *outcome = cop_describe_outcome(entry);
         line = tui_rect_inset(tui_take_top(area, 1), 1, 0);
         tui_write(&line, TUI_PLAIN, outcome);
+        g_autofree char *reading = cop_describe_reading(entry);
+        line = tui_rect_inset(tui_take_top(area, has_room), 1, 0);
+        tui_write(&line, TUI_DIM, reading);
         tui_draw_warnings(entry, area, area->height / 5);
     }
     tui_take_top(area, has_room);
@@ -148,6 +150,7 @@ static void draw_heading(CopEntry *entry, TuiRect *area)
 static gboolean draw(TuiPane *pane, TuiRect area)
 {
     Table *self = (Table *)pane;
+    tui_take_top(&area, area.height > 20);
     draw_heading(pane->entry, &area);
     if (!cop_entry_get_result(pane->entry)) {
         tui_draw_entry_state(pane->entry, &area);
@@ -171,6 +174,11 @@ static gboolean handle(TuiPane *pane, const TuiEvent *event)
 static gboolean is_read(TuiPane *pane)
 {
     return ((Table *)pane)->matrix != NULL;
+}
+
+static gboolean can_read_again(TuiPane *pane)
+{
+    return cop_session_can_read_again(tui_app_get_session(pane->app));
 }
 
 static void scroll_columns(TuiPane *pane, int step)
@@ -204,7 +212,13 @@ static const TuiBinding bindings[] = {
     {{TUI_KEY_LEFT, 'h'}, .act = scroll_columns, -1, is_read},
     {{'>'}, "< >", NULL, "Scroll them by a page", page_columns, 1, is_read},
     {{'<'}, .act = page_columns, -1, is_read},
-    {{'i'}, "i", "how it is read", "Change how the file is read", tui_edit_input},
+    {{'i'},
+     "i",
+     "how it is read",
+     "Change how the file is read",
+     tui_edit_input,
+     0,
+     can_read_again},
     {{0}},
 };
 

@@ -11,7 +11,7 @@
 /* What is in view along one axis. */
 typedef struct {
     gint64 length, first, count, cursor;
-    int cells;
+    int cells, room;
 } Window;
 
 typedef struct {
@@ -34,8 +34,11 @@ static int cell_of(const Window *window, gint64 position)
 static void place_window(Window *window, gint64 length, int cells)
 {
     window->length = length;
+    window->room = cells;
     window->count = window->count > 0 ? CLAMP(window->count, MIN(cells, length), length) : length;
-    window->cells = window->count > cells ? cells : cells / (int)window->count * (int)window->count;
+    /* Cells of one size, unless that leaves much of the room empty. */
+    int even = (int)(cells / window->count * window->count);
+    window->cells = 4 * even >= 3 * cells ? even : cells;
     window->cursor = CLAMP(window->cursor, 0, length - 1);
     window->first = CLAMP(window->first, window->cursor - window->count + 1, window->cursor);
     window->first = CLAMP(window->first, 0, length - window->count);
@@ -189,7 +192,7 @@ static void zoom(TuiPane *pane, int direction)
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
         Window *window = &((Screen *)pane)->windows[axis];
         gint64 count = direction > 0 ? window->count / 2 : window->count * 2;
-        count = CLAMP(count, MIN(window->cells, window->length), window->length);
+        count = CLAMP(count, MIN(window->room, window->length), window->length);
         window->first = window->cursor - (window->cursor - window->first) * count / window->count;
         window->count = count;
     }
@@ -224,7 +227,7 @@ static void find(TuiPane *pane, int direction)
     Window *window = &self->windows[axis];
     window->cursor =
         tui_search_step(pane, axis, self->heatmap->axes[axis].order, window->cursor, direction);
-    window->count = MIN(window->cells, window->length);
+    window->count = MIN(window->room, window->length);
     window->first = window->cursor - window->count / 2;
 }
 

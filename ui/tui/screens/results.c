@@ -138,9 +138,10 @@ static void remove_now(TuiApp *app, gpointer entry)
 
 static void remove_entry(TuiPane *pane, int unused)
 {
-    if (cop_entry_is_unsaved(pane->entry) || cop_entry_get_state(pane->entry) == COP_ENTRY_RUNNING)
-        tui_ask(pane->app, &(TuiQuestion){"Remove this run?", "It is in no result file.", "Remove",
-                                          remove_now, pane->entry});
+    g_autoptr(GPtrArray) work = cop_session_list_work(tui_app_get_session(pane->app), pane->entry);
+    g_autofree char *loss = work->len > 0 ? cop_describe_loss(work) : NULL;
+    if (loss)
+        tui_ask(pane->app, &(TuiQuestion){"Remove it?", loss, "Remove", remove_now, pane->entry});
     else
         remove_now(pane->app, pane->entry);
 }

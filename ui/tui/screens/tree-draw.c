@@ -159,7 +159,8 @@ gboolean tui_tree_draw(TuiPane *pane, TuiRect area)
     const CopCut *cut = tui_picture_get_cut(pane, self->axis);
     gint64 end = tui_list_place(&side->list, area);
     Columns columns = divide(self, side->list.area, cut);
-    self->branches = (TuiBranches){side->outline, cut, columns.tree, side->list.top};
+    self->branches =
+        (TuiBranches){side->outline, cut, columns.tree, side->list.top, self->branches.is_spread};
     self->strips = columns.strips;
 
     draw_caption(self, tui_rect_inset(tui_take_top(&heading, 1), 1, 0));

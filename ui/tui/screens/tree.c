@@ -111,6 +111,14 @@ static void swap_axes(TuiPane *pane, int unused)
     ((TuiTree *)pane)->axis = cop_axis_other(get_axis(pane));
 }
 
+static void toggle_scale(TuiPane *pane, int unused)
+{
+    TuiBranches *branches = &((TuiTree *)pane)->branches;
+    branches->is_spread = !branches->is_spread;
+    tui_app_say(pane->app, TUI_PLAIN, "Heights are on a %s scale.",
+                branches->is_spread ? "square-root" : "linear");
+}
+
 static void find(TuiPane *pane, int direction)
 {
     const CopHeatmapAxis *axes = ((TuiTree *)pane)->heatmap->axes;
@@ -208,6 +216,7 @@ static const TuiBinding bindings[] = {
      swap_axes,
      0,
      has_both_trees},
+    {{'s'}, "s", "spread", "Spread out the low merges, on a square-root scale", toggle_scale},
     {{'a'}, "a A", "unfold all", "Unfold all of this branch, or of the tree", unfold_all, FALSE},
     {{'A'}, .act = unfold_all, TRUE},
     {{'f'}, "f", "fold to clusters", "Fold each cluster into one line", fold_to_clusters},

@@ -67,6 +67,11 @@ static void take_screen(void)
 static void give_screen_back(void)
 {
     send_reports_switch(REPORTS_OFF);
+    if (!get_capability("rmcup")) { /* the shell has no screen of its own to go back to */
+        tui_palette_use(TUI_PLAIN);
+        erase();
+        refresh();
+    }
     endwin();
     tui_rescue_arm(FALSE);
 }

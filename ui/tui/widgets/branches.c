@@ -40,7 +40,8 @@ static int count_steps(const TuiBranches *self)
 
 static int to_column(const TuiBranches *self, double height)
 {
-    return 1 + (int)lround((1 - CLAMP(height / get_top(self), 0, 1)) * count_steps(self));
+    double fraction = CLAMP(height / get_top(self), 0, 1);
+    return 1 + (int)lround((1 - (self->is_spread ? sqrt(fraction) : fraction)) * count_steps(self));
 }
 
 static int get_column(const TuiBranches *self, gint64 node)
@@ -52,7 +53,8 @@ static int get_column(const TuiBranches *self, gint64 node)
 double tui_branches_get_height(const TuiBranches *self, int x)
 {
     double fraction = (double)(x - self->area.x - 1) / count_steps(self);
-    return fraction < 0 ? INFINITY : MAX(1 - fraction, 0) * get_top(self);
+    return fraction < 0 ? INFINITY
+                        : pow(MAX(1 - fraction, 0), self->is_spread ? 2 : 1) * get_top(self);
 }
 
 int tui_branches_find_cut(const TuiBranches *self)
@@ -147,7 +149,8 @@ void tui_branches_draw(const TuiBranches *self, gint64 cursor)
 
 void tui_branches_draw_axis(const TuiBranches *self, int y)
 {
-    double step = cop_round_step(get_top(self) / count_steps(self) * CELLS_PER_TICK);
+    double step =
+        cop_round_step(get_top(self) / count_steps(self) * (self->is_spread ? 1 : CELLS_PER_TICK));
     int cut = tui_branches_find_cut(self), free_until = self->area.x + self->area.width + 1;
     for (int i = 0; isnormal(step) && i * step <= get_top(self); i++) {
         g_autofree char *label = cop_format_number(i * step, 3);

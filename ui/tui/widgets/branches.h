@@ -9,7 +9,8 @@ typedef struct {
     const TuiOutline *outline;
     const CopCut *cut;
     TuiRect area;
-    gint64 top; /* the line at the top of the area */
+    gint64 top;         /* the line at the top of the area */
+    gboolean is_spread; /* by the square root of the height, which gives low merges room */
 } TuiBranches;
 
 /* Draws the cut too, and the tip on line `cursor` in bold. O(lines of the outline). */

@@ -70,8 +70,6 @@ static void draw_rules(const TuiPlot *plot, const CopChart *chart, CopChartDirec
         tui_fill(line, TUI_DIM, is_upright ? "┊" : "·");
         if (rule->text && is_upright)
             tui_write(&(TuiRect){x + 1, y, area.x + area.width - x - 1, 1}, TUI_DIM, rule->text);
-        else if (rule->text)
-            tui_write_right(&line, TUI_DIM, rule->text);
     }
 }
 
@@ -80,6 +78,10 @@ static void draw_caption(const CopChart *chart, TuiRect line, const TuiClusters 
     tui_write(&line, TUI_BOLD, chart->title ? chart->title : "");
     if (chart->note)
         tui_printf(&line, TUI_PLAIN, "  %s", chart->note);
+    const GArray *rules = chart->axes[COP_CHART_Y].rules;
+    for (guint i = 0; i < rules->len; i++)
+        if (g_array_index(rules, CopChartMark, i).text)
+            tui_printf(&line, TUI_DIM, "  ··· %s", g_array_index(rules, CopChartMark, i).text);
     for (guint i = 0; i < chart->series->len; i++) {
         const CopSeries *series = chart->series->pdata[i];
         if (series->name) {

@@ -108,6 +108,9 @@ static void draw_x_axis(const TuiPlot *plot, const CopChartAxis *axis)
             free_from = start + width + 1;
         }
     }
+    g_autofree char *title = axis->title ? g_strdup_printf(" %s ▸", axis->title) : NULL;
+    if (title)
+        tui_write_right(&line, TUI_PLAIN, title);
 }
 
 void tui_plot_begin(TuiPlot *plot, TuiRect area, const CopChartAxis axes[2],
@@ -120,8 +123,6 @@ void tui_plot_begin(TuiPlot *plot, TuiRect area, const CopChartAxis axes[2],
     tui_take_bottom(&area, 2);
     if (axes[COP_CHART_Y].title)
         tui_printf(&titles, TUI_PLAIN, "▴ %s  ", axes[COP_CHART_Y].title);
-    g_autofree char *x_title = g_strconcat(axes[COP_CHART_X].title, " ▸", NULL);
-    tui_write_right(&titles, TUI_PLAIN, x_title ? x_title : "");
     draw_y_axis(plot, &area, &axes[COP_CHART_Y]);
     draw_x_axis(plot, &axes[COP_CHART_X]);
     plot->cells = g_new0(TuiPlotCell, (gsize)area.width * area.height);
