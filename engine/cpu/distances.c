@@ -62,6 +62,16 @@ static long double survey_slowly(const CopCpuMeter *meter, CopTally *tally, cons
     return sum;
 }
 
+/* A tile's rows are too short and too far apart for the processor to fetch them ahead by itself. */
+static void prefetch_row(const CopCpuMeter *meter, const CopWorker *worker, gint32 row,
+                         gint64 count)
+{
+    const char *start =
+        value_address(meter, worker, worker->tile.offsets[row] + worker->tile.starts[row]);
+    for (gsize at = 0; at < count * cop_type_size(meter->tiling.precision); at += COP_CACHE_LINE)
+        __builtin_prefetch(start + at);
+}
+
 /* Returns the number of pairs. */
 static gint64 survey_tile(const CopCpuMeter *meter, CopWorker *worker, const CopTileBounds *bounds)
 {
@@ -73,6 +83,8 @@ static gint64 survey_tile(const CopCpuMeter *meter, CopWorker *worker, const Cop
         if (count <= 0)
             break;
         const void *values = value_address(meter, worker, worker->tile.offsets[r] + start);
+        if (r + 1 < bounds->bottom - bounds->top)
+            prefetch_row(meter, worker, r + 1, count);
         CopSurvey survey = meter->kernels->survey(values, count);
         tally->minimum = MIN(survey.minimum, tally->minimum);
         tally->maximum = MAX(survey.maximum, tally->maximum);

@@ -3,6 +3,8 @@
 
 #include "cpu/tiles.h"
 
+#define COP_CACHE_LINE 64
+
 /* What one thread works with. */
 typedef struct {
     CopProductOutput tile;  /* where the tile goes; the columns count from its first panel */

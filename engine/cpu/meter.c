@@ -5,8 +5,6 @@
 #include <float.h>
 #include <math.h>
 
-#define CACHE_LINE 64
-
 void cop_split_power(CopType precision, int exponent, double factors[2])
 {
     const int most = precision == COP_TYPE_F32 ? FLT_MAX_EXP - 2 : DBL_MAX_EXP - 2;
@@ -49,7 +47,7 @@ typedef struct {
 static void *take(Arena *arena, gint64 count, gsize size)
 {
     gint64 offset = arena->used;
-    arena->used += (count * (gint64)size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    arena->used += (count * (gint64)size + COP_CACHE_LINE - 1) / COP_CACHE_LINE * COP_CACHE_LINE;
     return arena->start != NULL ? arena->start + offset : NULL;
 }
 
@@ -57,7 +55,7 @@ static void *take(Arena *arena, gint64 count, gsize size)
 static gint64 lay_out(CopWorker *worker, const CopMeasure *measure, const CopTiling *tiling)
 {
     char *memory = worker->memory;
-    Arena arena = {memory != NULL ? memory + -(guintptr)memory % CACHE_LINE : NULL, 0};
+    Arena arena = {memory != NULL ? memory + -(guintptr)memory % COP_CACHE_LINE : NULL, 0};
     const gint64 block = tiling->block, padded = block + COP_PRODUCT_PADDING;
     const gsize size = cop_type_size(tiling->precision);
     const gboolean multiplies = cop_measure_suits_products(measure);
@@ -67,7 +65,7 @@ static gint64 lay_out(CopWorker *worker, const CopMeasure *measure, const CopTil
         outputs[i]->starts = take(&arena, block, sizeof(gint32));
     }
     if (!multiplies)
-        return arena.used + CACHE_LINE;
+        return arena.used + COP_CACHE_LINE;
 
     const gint32 depth = cop_products_depth(measure, tiling);
     for (int i = 0; i < 2; i++) {
@@ -80,7 +78,7 @@ static gint64 lay_out(CopWorker *worker, const CopMeasure *measure, const CopTil
     worker->centre = take(&arena, measure->dimensions, sizeof(double));
     worker->sums = take(&arena, padded * padded, size);
     worker->group.values = take(&arena, block * block, size);
-    return arena.used + CACHE_LINE;
+    return arena.used + COP_CACHE_LINE;
 }
 
 double cop_cpu_meter_bytes(const CopMeasure *measure, double count, const CopTiling *tiling,

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #define CENTRE_SAMPLE 31
-#define CACHE_LINE 64
 
 static const struct {
     double rounding; /* for each term of a sum; in f64 the norms round as much as the products */
@@ -134,10 +133,10 @@ gboolean cop_products_init(CopCpuMeter *meter, GError **error)
     meter->slab_bytes = padded * meter->depth * (gint64)cop_type_size(meter->tiling.precision);
     meter->norms = cop_new(double, padded, error);
     meter->panel_memory = cop_alloc(
-        count_slabs(&cloud->measure, meter->depth) * meter->slab_bytes + CACHE_LINE, 1, error);
+        count_slabs(&cloud->measure, meter->depth) * meter->slab_bytes + COP_CACHE_LINE, 1, error);
     if (meter->norms == NULL || meter->panel_memory == NULL)
         return FALSE;
-    meter->panels = (char *)meter->panel_memory + -(guintptr)meter->panel_memory % CACHE_LINE;
+    meter->panels = (char *)meter->panel_memory + -(guintptr)meter->panel_memory % COP_CACHE_LINE;
     pack_all(meter);
     return cop_context_continue(meter->context, error);
 }

@@ -2,6 +2,7 @@
 
 from . import datasets
 from .datasets import Generated, blobs, chain, duplicates, hub, noise, outliers
+from .distances import DistanceCost, DistanceRace, tight_groups
 from .kmeans import KmeansRace
 from .peers import BLAS, LINKAGE, MST, VECTOR
 from .reading import ReadRace
@@ -34,6 +35,10 @@ ROWS: dict[str, Row] = {
     "read": ReadRace(Generated(blobs, 60_000, 200), Target(1, 2)),
     "kmeans-thin": KmeansRace(Generated(blobs, 640_000, 8), 8, Target(2, 6)),
     "kmeans-wide": KmeansRace(Generated(blobs, 100_000, 64), 256, Target(3, 12)),
+    "distance": DistanceRace(Generated(noise, 16_000, 1000), Target(0.8, 1)),
+    "distance-groups": DistanceCost(
+        Generated(tight_groups, 8000, 1000), Generated(noise, 8000, 1000)
+    ),
     "noise": Race(Generated(noise, 15_000, 31), "ward", ALL_PEERS),
     "letter": Race(datasets.LETTER, "ward", ALL_PEERS, has_ties=True),
     # Its distance matrix would take 13 GB.
