@@ -6,8 +6,8 @@
 /* Whether the distances between the result's rows mean something: it measured or clustered them. */
 COP_INTERNAL gboolean cop_result_has_distances(const CopResult *result);
 
-/* The metric that the result's job used for its rows: "euclidean", ..., or "precomputed". */
-COP_INTERNAL const char *cop_result_get_metric(const CopResult *result);
+/* Whether they are what it is about: it is a result of dist, or clusters a precomputed matrix. */
+COP_INTERNAL gboolean cop_result_is_of_distances(const CopResult *result);
 
 /* Writes the distance from rows[0][i] to rows[1][j] at values[i counts[1] + j], or NaN if they have
  * none. Works on the calling thread alone, in O(counts[0] counts[1] d). */

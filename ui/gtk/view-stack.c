@@ -119,7 +119,9 @@ static Slot *find_first_choice(CopViewStack *self)
     if (habit && habit->applies)
         return habit;
     for (Slot *slot = self->slots; slot->kind; slot++) {
-        if (slot->applies && slot->kind->is_preferred)
+        const CopResult *result = cop_entry_get_result(self->entry);
+        gboolean prefers = result && slot->kind->prefers && slot->kind->prefers(result);
+        if (slot->applies && (slot->kind->is_preferred || prefers))
             return slot;
         if (slot->applies && !first)
             first = slot;

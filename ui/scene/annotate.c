@@ -164,6 +164,8 @@ gboolean cop_heatmap_add_tracks(CopHeatmap *heatmap, GError **error)
     const CopAxis axes[] = {COP_AXIS_COLUMNS, COP_AXIS_ROWS};
     guint next_colour = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(axes); i++) {
+        if (cop_heatmap_get_subject(heatmap, axes[i]) != axes[i])
+            continue;
         gboolean is_listed = cop_axis_option(heatmap->options, COP_OPTION_TRACKS, axes[i]) != NULL;
         if (!summarise(heatmap, axes[i], error) ||
             !(is_listed ? add_listed_tracks : add_informative_tracks)(heatmap, axes[i],

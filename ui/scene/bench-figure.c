@@ -84,6 +84,9 @@ static CopChart *make_chart(const CopBench *bench, const Panel *panel)
             add_ideal(chart, panel, bench->threads);
         return chart;
     }
+    double low = 0, high = 0;
+    cop_chart_get_range(chart, COP_CHART_Y, &low, &high);
+    chart->axes[COP_CHART_Y].high = 1.15 * high; /* leaves room for the label of the best */
     chart->axes[COP_CHART_X].is_log = TRUE;
     for (gint64 i = 0; i < series->count; i++) {
         g_autofree char *text = g_strdup_printf("%d", (int)series->x[i]);

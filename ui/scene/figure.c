@@ -3,9 +3,11 @@
 #include "ui/scene/figures/figures.h"
 
 static const CopFigure *const figures[] = {
-    &cop_heatmap_figure,     &cop_profiles_figure,   &cop_judge_figure,
-    &cop_silhouettes_figure, &cop_heights_figure,    &cop_inertia_figure,
-    &cop_objective_figure,   &cop_comparison_figure, NULL,
+    &cop_heatmap_figure,     &cop_distances_figure,
+    &cop_profiles_figure,    &cop_judge_figure,
+    &cop_silhouettes_figure, &cop_heights_figure,
+    &cop_inertia_figure,     &cop_objective_figure,
+    &cop_comparison_figure,  NULL,
 };
 
 const CopFigure *const *cop_figures(void)
@@ -37,7 +39,8 @@ gboolean cop_figure_applies(const CopFigure *figure, const CopResult *result)
 const CopFigure *cop_figure_get_usual(const CopResult *result)
 {
     for (const CopFigure *const *figure = figures; *figure; figure++)
-        if ((*figure)->is_preferred && cop_figure_applies(*figure, result))
+        if (((*figure)->is_preferred || ((*figure)->prefers && (*figure)->prefers(result))) &&
+            cop_figure_applies(*figure, result))
             return *figure;
     return figures[0];
 }

@@ -29,6 +29,7 @@ struct CopFigure {
     const CopParam *params; /* may be NULL; figures may share a name if it means the same */
     gboolean (*applies)(const CopResult *result); /* NULL for always */
     gboolean is_preferred; /* where it applies, it is the usual figure, rather than the heatmap */
+    gboolean (*prefers)(const CopResult *result); /* the same for some results; may be NULL */
 
     /* Draws with cop_light_theme at the request's size. The list must own all that it points to. */
     CopDisplayList *(*draw)(const CopFigureRequest *request, CopResult *result, double resolution,

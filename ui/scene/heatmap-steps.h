@@ -26,3 +26,6 @@ gboolean cop_heatmap_key_is_cluster(const CopHeatmap *heatmap, CopAxis axis, con
 gboolean cop_heatmap_choose_names(CopHeatmap *heatmap, CopAxis axis, GError **error);
 gboolean cop_heatmap_find_labelled(CopHeatmap *heatmap, CopAxis axis, GError **error);
 gboolean cop_heatmap_add_tracks(CopHeatmap *heatmap, GError **error);
+
+/* heatmap-distances.c: once the rows are done, lends them to the columns and makes the cells. */
+gboolean cop_heatmap_mirror_rows(CopHeatmap *heatmap, GCancellable *cancellable, GError **error);

@@ -35,7 +35,9 @@ static gboolean choose_colours(CopHeatmap *heatmap, GError **error)
 {
     const char *low = cop_heatmap_option(heatmap->options, "color-min");
     const char *high = cop_heatmap_option(heatmap->options, "color-max");
-    CopScale scale = cop_scale_for_rescaled(heatmap->matrix, heatmap->row_scales);
+    CopScale scale = heatmap->distances
+                         ? cop_distance_cells_suggest_scale(heatmap->distances)
+                         : cop_scale_for_rescaled(heatmap->matrix, heatmap->row_scales);
     gboolean is_centred = scale.map == COP_COLOUR_MAP_DIVERGING;
     double half = scale.high / 2 - scale.low / 2;
     scale.low = low ? g_ascii_strtod(low, NULL) : scale.low;
@@ -54,6 +56,8 @@ static gboolean choose_colours(CopHeatmap *heatmap, GError **error)
     cop_colour_map_find(cop_heatmap_option(heatmap->options, "color-map"), &scale.map);
     heatmap->scale = scale;
     cop_colour_map_fill(scale.map, heatmap->colours);
+    if (heatmap->distances)
+        cop_distance_cells_set_scale(heatmap->distances, &scale);
     return TRUE;
 }
 
@@ -74,15 +78,22 @@ CopHeatmap *cop_heatmap_build(const CopHeatmapRequest *request, GCancellable *ca
     heatmap->result = cop_result_ref(request->result);
     heatmap->matrix = cop_result_get_matrix(request->result);
     heatmap->options = cop_heatmap_options_copy(request->options);
-    for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
+    heatmap->is_of_distances = request->is_of_distances;
+    for (CopAxis axis = 0; axis <= cop_heatmap_get_subject(heatmap, COP_AXIS_COLUMNS); axis++) {
         heatmap->axes[axis].length = cop_matrix_get_length(heatmap->matrix, axis);
         if (!cop_heatmap_choose_names(heatmap, axis, error) ||
             !cop_heatmap_arrange(heatmap, axis, request->cuts[axis], error) ||
             !cop_heatmap_find_labelled(heatmap, axis, error))
             return NULL;
     }
-    if (!cop_heatmap_add_tracks(heatmap, error) ||
-        !scale_rows(heatmap, request->previous, cancellable, error) ||
+    if (!cop_heatmap_add_tracks(heatmap, error))
+        return NULL;
+    if (heatmap->is_of_distances)
+        return cop_heatmap_mirror_rows(heatmap, cancellable, error) &&
+                       choose_colours(heatmap, error)
+                   ? g_steal_pointer(&heatmap)
+                   : NULL;
+    if (!scale_rows(heatmap, request->previous, cancellable, error) ||
         !choose_colours(heatmap, error))
         return NULL;
 
@@ -124,8 +135,9 @@ static void clear_axis(CopHeatmapAxis *side)
 static void clear_heatmap(gpointer data)
 {
     CopHeatmap *heatmap = data;
-    for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
+    for (CopAxis axis = 0; axis <= cop_heatmap_get_subject(heatmap, COP_AXIS_COLUMNS); axis++)
         clear_axis(&heatmap->axes[axis]);
+    g_clear_pointer(&heatmap->distances, cop_distance_cells_unref);
     g_clear_pointer(&heatmap->pyramid, cop_pyramid_free);
     g_clear_pointer(&heatmap->row_scales, cop_row_scales_unref);
     g_hash_table_unref(heatmap->options);
@@ -139,6 +151,7 @@ void cop_heatmap_free(CopHeatmap *heatmap)
 
 gint64 cop_heatmap_count_clusters(const CopHeatmap *heatmap, CopAxis axis, gint64 cut)
 {
+    axis = cop_heatmap_get_subject(heatmap, axis);
     const gint64 *labels = cut == 0 ? cop_result_get_labels(heatmap->result, axis) : NULL;
     for (gint64 i = 0; labels && i < heatmap->axes[axis].length; i++)
         cut = MAX(cut, labels[i]);
@@ -151,12 +164,14 @@ char *cop_heatmap_dup_name(const CopHeatmap *heatmap, CopAxis axis, gint64 posit
     gint64 index = side->order[position];
     const char *name = side->names ? side->names->values[index] : "";
     if (*name == '\0')
-        name = cop_matrix_get_name(heatmap->matrix, axis, index);
+        name = cop_matrix_get_name(heatmap->matrix, cop_heatmap_get_subject(heatmap, axis), index);
     return name ? g_strdup(name) : g_strdup_printf("%" G_GINT64_FORMAT, index + 1);
 }
 
 double cop_heatmap_get_value(const CopHeatmap *heatmap, const gint64 positions[COP_N_AXES])
 {
+    if (heatmap->distances)
+        return cop_distance_cells_peek(heatmap->distances, positions);
     return cop_rescaled_value(heatmap->matrix, heatmap->row_scales,
                               heatmap->axes[COP_AXIS_ROWS].order[positions[COP_AXIS_ROWS]],
                               heatmap->axes[COP_AXIS_COLUMNS].order[positions[COP_AXIS_COLUMNS]]);

@@ -4,6 +4,7 @@
 
 #include "app/session/heatmap-options.h"
 #include "ui/scene/cut.h"
+#include "ui/scene/distance-cells.h"
 #include "ui/scene/forest.h"
 #include "ui/scene/pyramid.h"
 #include "ui/scene/track.h"
@@ -52,6 +53,11 @@ typedef struct {
     CopScale scale;
     CopColour colours[COP_N_SHADES];
     CopPyramid *pyramid;
+
+    /* A heatmap of distances has the result's rows along both axes, and cells for its pyramid. They
+     * change as tiles come. */
+    gboolean is_of_distances;
+    CopDistanceCells *distances;
 } CopHeatmap;
 
 typedef struct {
@@ -59,7 +65,17 @@ typedef struct {
     GHashTable *options;        /* of cop_heatmap_params; may be NULL */
     gint64 cuts[COP_N_AXES];    /* as cop_entry_get_cut() gives them */
     const CopHeatmap *previous; /* of the same result, to share what it can with; may be NULL */
+    gboolean is_of_distances;
 } CopHeatmapRequest;
+
+/* Returns those of a heatmap's options, which may be NULL, that carry over to its distances. */
+GHashTable *cop_heatmap_options_for_distances(GHashTable *options);
+
+/* The axis of the result that runs along an axis of the heatmap. */
+static inline CopAxis cop_heatmap_get_subject(const CopHeatmap *heatmap, CopAxis axis)
+{
+    return heatmap->is_of_distances ? COP_AXIS_ROWS : axis;
+}
 
 /* Both reference the result, and cost O(cells). Options that do not suit the result fail with
  * COP_ERROR_USAGE. The first has the default options. */

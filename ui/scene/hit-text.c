@@ -14,9 +14,13 @@ static gboolean is_on_many(const CopHit *hit, const CopScene *scene)
 
 static char *describe_cell(const CopHit *hit, const CopHeatmap *heatmap)
 {
-    double value = cop_matrix_get(
-        heatmap->matrix, heatmap->axes[COP_AXIS_ROWS].order[hit->positions[COP_AXIS_ROWS]],
-        heatmap->axes[COP_AXIS_COLUMNS].order[hit->positions[COP_AXIS_COLUMNS]]);
+    double value =
+        heatmap->distances
+            ? cop_distance_cells_measure(heatmap->distances, hit->positions)
+            : cop_matrix_get(
+                  heatmap->matrix,
+                  heatmap->axes[COP_AXIS_ROWS].order[hit->positions[COP_AXIS_ROWS]],
+                  heatmap->axes[COP_AXIS_COLUMNS].order[hit->positions[COP_AXIS_COLUMNS]]);
     if (isnan(value))
         return g_strdup("missing");
     g_autofree char *own = cop_format_number(value, 5);
@@ -35,7 +39,9 @@ char *cop_hit_describe_value(const CopHit *hit, const CopScene *scene)
     gint64 size = hit->kind == COP_HIT_CLUSTER
                       ? cop_scene_find_cluster(scene, hit->axis, hit->positions[hit->axis])->size
                       : (gint64)cop_span_length(cop_hit_get_span(hit, scene));
-    return hit->axis == COP_AXIS_ROWS ? cop_describe_extent(size, 0) : cop_describe_extent(0, size);
+    return cop_heatmap_get_subject(scene->heatmap, hit->axis) == COP_AXIS_ROWS
+               ? cop_describe_extent(size, 0)
+               : cop_describe_extent(0, size);
 }
 
 static char *name_many(const CopHit *hit, const CopScene *scene)
@@ -65,7 +71,8 @@ char *cop_hit_describe_name(const CopHit *hit, const CopScene *scene, CopAxis ax
                                 ? name_many(hit, scene)
                                 : cop_heatmap_dup_name(scene->heatmap, axis, hit->positions[axis]);
     g_autofree char *printable = cop_text_make_printable(name, MAX_CHARACTERS);
-    const char *kind = axis == COP_AXIS_ROWS ? "Row " : "Column ";
+    const char *kind =
+        cop_heatmap_get_subject(scene->heatmap, axis) == COP_AXIS_ROWS ? "Row " : "Column ";
     return g_strconcat(is_many || scene->heatmap->axes[axis].names ? "" : kind, printable, NULL);
 }
 
@@ -83,7 +90,8 @@ char *cop_hit_describe_details(const CopHit *hit, const CopScene *scene, CopAxis
     if (hit->positions[axis] < 0 || is_on_many(hit, scene))
         return NULL;
     const CopHeatmapAxis *side = &scene->heatmap->axes[axis];
-    const CopNames *names = cop_matrix_get_names(scene->heatmap->matrix, axis);
+    const CopNames *names =
+        cop_matrix_get_names(scene->heatmap->matrix, cop_heatmap_get_subject(scene->heatmap, axis));
     gint64 index = side->order[hit->positions[axis]];
     GString *text = g_string_new(NULL);
     if (cop_names_get_names(names) && cop_names_get_names(names) != side->names)

@@ -68,7 +68,7 @@ GArray *cop_legend_plan(const CopHeatmap *heatmap, CopRect column, int max_colum
     place(&flow, cells, COP_LEGEND_HEADING, HEADING_HEIGHT);
     place(&flow, cells, COP_LEGEND_BAR,
           CLAMP(column.height - HEADING_HEIGHT, TRACK_BAR_HEIGHT, BAR_HEIGHT));
-    if (cop_matrix_get_stats(heatmap->matrix)->missing > 0) {
+    if (!heatmap->is_of_distances && cop_matrix_get_stats(heatmap->matrix)->missing > 0) {
         flow.used += SECTION_GAP / 2.0;
         place(&flow, cells, COP_LEGEND_SWATCH, LINE_HEIGHT);
     }

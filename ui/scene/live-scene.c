@@ -4,8 +4,6 @@
 #include "app/session/selection.h"
 #include "app/session/worker.h"
 
-#define ENTRY_KEY "live-scene"
-
 struct _CopLiveScene {
     GObject parent_instance;
     CopEntry *entry; /* weak */
@@ -14,7 +12,7 @@ struct _CopLiveScene {
     GCancellable *building; /* NULL while nothing is */
     gint64 built_cuts[COP_N_AXES];
     CopIndexSet *selected[COP_N_AXES]; /* as the scene has them */
-    gboolean is_held;
+    gboolean is_held, is_of_distances;
 };
 
 typedef struct {
@@ -50,7 +48,10 @@ static void run_build(GTask *task, gpointer source, gpointer data, GCancellable 
     Build *build = data;
     build->scene = cop_scene_build(&build->request, cancellable, &build->error);
     if (!build->previous && g_error_matches(build->error, COP_ERROR, COP_ERROR_USAGE))
-        build->scene = cop_scene_new(build->request.result, cancellable, NULL);
+        build->scene =
+            cop_scene_build(&(CopHeatmapRequest){build->request.result,
+                                                 .is_of_distances = build->request.is_of_distances},
+                            cancellable, NULL);
     g_clear_pointer(&build->previous, cop_heatmap_free);
     g_task_return_boolean(task, TRUE);
 }
@@ -69,10 +70,27 @@ static void free_later(CopScene *scene)
     cop_worker_run(task, run_free);
 }
 
+static CopAxis subject_of(const CopLiveScene *self, CopAxis axis)
+{
+    return self->is_of_distances ? COP_AXIS_ROWS : axis;
+}
+
+static void on_tiles(gpointer self)
+{
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+static void follow_tiles(CopLiveScene *self, gboolean follows)
+{
+    if (self->scene && self->scene->heatmap->distances)
+        cop_distance_cells_follow(self->scene->heatmap->distances, follows ? on_tiles : NULL, self);
+}
+
 static void mark_selection(CopLiveScene *self, gboolean even_if_same)
 {
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
-        const CopIndexSet *set = cop_selection_get(cop_selection_of(self->entry), axis);
+        const CopIndexSet *set =
+            cop_selection_get(cop_selection_of(self->entry), subject_of(self, axis));
         if (set == self->selected[axis] && !even_if_same)
             continue;
         cop_index_set_unref(self->selected[axis]);
@@ -95,7 +113,9 @@ static void on_built(GObject *source, GAsyncResult *result, gpointer live_scene)
     g_clear_error(&self->error);
     self->error = g_steal_pointer(&build->error);
     if (build->scene) {
+        follow_tiles(self, FALSE);
         self->scene = g_steal_pointer(&build->scene);
+        follow_tiles(self, TRUE);
         if (earlier)
             cop_scene_take_view(self->scene, earlier);
         mark_selection(self, TRUE);
@@ -114,12 +134,15 @@ static void rebuild(CopLiveScene *self)
 
     Build *build = g_new0(Build, 1);
     build->request.result = cop_result_ref(cop_entry_get_result(self->entry));
-    build->request.options =
-        g_hash_table_ref(cop_appearance_get_options(cop_appearance_of(self->entry)));
+    GHashTable *options = cop_appearance_get_options(cop_appearance_of(self->entry));
+    build->request.options = self->is_of_distances ? cop_heatmap_options_for_distances(options)
+                                                   : g_hash_table_ref(options);
+    build->request.is_of_distances = self->is_of_distances;
     build->request.previous = build->previous =
         self->scene ? cop_heatmap_ref(self->scene->heatmap) : NULL;
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
-        build->request.cuts[axis] = self->built_cuts[axis] = cop_entry_get_cut(self->entry, axis);
+        build->request.cuts[axis] = self->built_cuts[axis] =
+            cop_entry_get_cut(self->entry, subject_of(self, axis));
     g_autoptr(GTask) task = g_task_new(NULL, self->building, on_built, self);
     g_task_set_task_data(task, build, free_build);
     cop_worker_run(task, run_build);
@@ -131,7 +154,7 @@ static void follow_cuts(CopLiveScene *self)
     CopScene *scene = self->scene;
     for (CopAxis axis = 0; scene && axis < COP_N_AXES; axis++) {
         const CopHeatmapAxis *side = &scene->heatmap->axes[axis];
-        gint64 cut = cop_entry_get_cut(self->entry, axis);
+        gint64 cut = cop_entry_get_cut(self->entry, subject_of(self, axis));
         gint64 k = cut > 0 ? MIN(cut, side->length) : scene->own_clusters[axis];
         if (!side->dendrogram)
             continue;
@@ -158,20 +181,27 @@ static void follow_appearance(CopLiveScene *self)
         rebuild(self);
 }
 
-CopLiveScene *cop_live_scene_of(CopEntry *entry)
+CopLiveScene *cop_live_scene_of_kind(CopEntry *entry, gboolean is_of_distances)
 {
-    CopLiveScene *self = g_object_get_data(G_OBJECT(entry), ENTRY_KEY);
+    const char *key = is_of_distances ? "live-distances" : "live-scene";
+    CopLiveScene *self = g_object_get_data(G_OBJECT(entry), key);
     if (self)
         return self;
     self = g_object_new(COP_TYPE_LIVE_SCENE, NULL);
     g_set_weak_pointer(&self->entry, entry);
-    g_object_set_data_full(G_OBJECT(entry), ENTRY_KEY, self, g_object_unref);
+    self->is_of_distances = is_of_distances;
+    g_object_set_data_full(G_OBJECT(entry), key, self, g_object_unref);
     g_signal_connect_object(entry, "changed", G_CALLBACK(follow_cuts), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(cop_selection_of(entry), "changed", G_CALLBACK(follow_selection), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(cop_appearance_of(entry), "changed", G_CALLBACK(follow_appearance),
                             self, G_CONNECT_SWAPPED);
     return self;
+}
+
+CopLiveScene *cop_live_scene_of(CopEntry *entry)
+{
+    return cop_live_scene_of_kind(entry, FALSE);
 }
 
 void cop_live_scene_start(CopLiveScene *self)
@@ -210,6 +240,7 @@ static void cop_live_scene_finalize(GObject *object)
     g_cancellable_cancel(self->building);
     g_clear_object(&self->building);
     g_clear_weak_pointer(&self->entry);
+    follow_tiles(self, FALSE);
     g_clear_pointer(&self->scene, cop_scene_free);
     g_clear_error(&self->error);
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++)

@@ -15,6 +15,9 @@ G_DECLARE_FINAL_TYPE(CopLiveScene, cop_live_scene, COP, LIVE_SCENE, GObject)
 /* The entry, which must be done, owns it. It builds nothing until cop_live_scene_start(). */
 CopLiveScene *cop_live_scene_of(CopEntry *entry);
 
+/* The same, or else its second scene: that of the distances between its rows. */
+CopLiveScene *cop_live_scene_of_kind(CopEntry *entry, gboolean is_of_distances);
+
 /* Builds the first scene, unless it is there or on its way. After a failure it tries again. */
 void cop_live_scene_start(CopLiveScene *self);
 

@@ -18,6 +18,18 @@ static CopSpan span_at(gint64 position)
     return (CopSpan){(double)position, (double)position + 1};
 }
 
+/* Where the rows run along both axes, what is picked along either is rows. */
+static void select_both(CopSelection *selection, const CopScene *scene, const CopIndexSet *rows,
+                        const CopIndexSet *columns)
+{
+    if (!scene->heatmap->is_of_distances) {
+        cop_selection_set_both(selection, rows, columns);
+        return;
+    }
+    g_autoptr(CopIndexSet) both = cop_index_set_combine(rows, columns, TRUE);
+    cop_selection_set_both(selection, both, NULL);
+}
+
 /* A cell stands for its row, which is what a list of genes is made of. */
 void cop_picker_click(CopPicker *picker, CopSelection *selection, const CopScene *scene,
                       const CopHit *hit, CopPickMode mode)
@@ -26,6 +38,7 @@ void cop_picker_click(CopPicker *picker, CopSelection *selection, const CopScene
     g_autoptr(CopIndexSet) set = cop_hit_collect(hit, scene, axis);
     gboolean has_place = set && hit->positions[axis] >= 0;
     CopSpan span = has_place ? cop_hit_get_span(hit, scene) : (CopSpan){0, 0};
+    axis = cop_heatmap_get_subject(scene->heatmap, axis);
     if (mode == COP_PICK_EXTEND && has_place && cop_span_length(picker->anchors[axis]) > 0) {
         g_autoptr(CopIndexSet) range = collect(scene, axis, picker->anchors[axis], span);
         cop_selection_apply(selection, axis, range, COP_SELECT_ADD);
@@ -57,8 +70,9 @@ void cop_picker_take_in(CopPicker *picker, CopSelection *selection, const CopSce
                         const CopHit *hit)
 {
     g_autoptr(CopIndexSet) set = cop_hit_collect(hit, scene, hit->axis);
-    g_autoptr(CopIndexSet) outside =
-        cop_index_set_combine(set, cop_selection_get(selection, hit->axis), FALSE);
+    g_autoptr(CopIndexSet) outside = cop_index_set_combine(
+        set, cop_selection_get(selection, cop_heatmap_get_subject(scene->heatmap, hit->axis)),
+        FALSE);
     gboolean is_inside = hit->kind == COP_HIT_CELL ? is_selected_cell(scene, hit)
                                                    : cop_index_set_count(outside) == 0;
     /* The menu of a branch is about that very branch, even within a larger selection. */
@@ -84,9 +98,10 @@ void cop_picker_sweep(CopPicker *picker, CopSelection *selection, const CopScene
             picker->anchors[axis] = span_at(start->positions[axis]);
             swept = collect(scene, axis, picker->anchors[axis], span_at(end));
         }
-        sets[axis] = cop_index_set_combine(swept, picker->kept[axis], TRUE);
+        sets[axis] = cop_index_set_combine(
+            swept, picker->kept[cop_heatmap_get_subject(scene->heatmap, axis)], TRUE);
     }
-    cop_selection_set_both(selection, sets[COP_AXIS_ROWS], sets[COP_AXIS_COLUMNS]);
+    select_both(selection, scene, sets[COP_AXIS_ROWS], sets[COP_AXIS_COLUMNS]);
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
         cop_index_set_unref(sets[axis]);
 }
@@ -109,7 +124,7 @@ void cop_pick_next(CopSelection *selection, const CopScene *scene, CopAxis axis,
         gint64 next = step_around(first, step, scene->heatmap->axes[axis].length);
         set = cop_scene_collect_span(scene, axis, next, next + 1);
     }
-    cop_selection_set(selection, axis, set);
+    cop_selection_set(selection, cop_heatmap_get_subject(scene->heatmap, axis), set);
 }
 
 static CopIndexSet *collect_parent(const CopScene *scene, CopAxis axis)
@@ -137,7 +152,8 @@ static CopIndexSet *collect_parent(const CopScene *scene, CopAxis axis)
 void cop_pick_parent(CopSelection *selection, const CopScene *scene)
 {
     g_autoptr(CopIndexSet) rows = collect_parent(scene, COP_AXIS_ROWS);
-    g_autoptr(CopIndexSet) columns = collect_parent(scene, COP_AXIS_COLUMNS);
+    g_autoptr(CopIndexSet) columns =
+        scene->heatmap->is_of_distances ? NULL : collect_parent(scene, COP_AXIS_COLUMNS);
     cop_selection_set_both(selection, rows ? rows : cop_selection_get(selection, COP_AXIS_ROWS),
                            columns ? columns : cop_selection_get(selection, COP_AXIS_COLUMNS));
 }

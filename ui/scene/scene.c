@@ -69,7 +69,7 @@ CopScene *cop_scene_build(const CopHeatmapRequest *request, GCancellable *cancel
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
         if (!apply_range(scene, axis, error))
             return NULL;
-        prepare_axis(scene, axis, request->cuts[axis]);
+        prepare_axis(scene, axis, request->cuts[cop_heatmap_get_subject(heatmap, axis)]);
     }
     scene->layout = cop_layout_natural(&scene->request);
     return g_steal_pointer(&scene);
@@ -186,6 +186,8 @@ CopDisplayList *cop_scene_draw(const CopScene *scene, const CopTheme *theme, dou
 {
     const CopLayout *layout = &scene->layout;
     CopDisplayList *list = cop_display_list_new(layout->width, layout->height, resolution, theme);
+    if (scene->heatmap->distances)
+        cop_distance_cells_begin_frame(scene->heatmap->distances);
     cop_draw_cells(list, scene);
     cop_draw_values(list, scene);
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {

@@ -3,17 +3,16 @@
 
 #include "algorithms/distances/distances.h"
 #include "core/memory.h"
+#include "ops/operations.h"
 #include <string.h>
 
 #define BLOCK 192
 
-const char *cop_result_get_metric(const CopResult *result)
+gboolean cop_result_is_of_distances(const CopResult *result)
 {
     const CopJob *job = cop_result_get_job(result);
-    if (cop_job_get_flag(job, "precomputed"))
-        return "precomputed";
-    const char *metric = cop_job_get(job, "metric");
-    return metric != NULL ? metric : cop_metric_names[COP_METRIC_EUCLIDEAN];
+    return cop_job_get_operation(job) == &cop_dist_operation ||
+           cop_job_get_flag(job, "precomputed");
 }
 
 gboolean cop_result_has_distances(const CopResult *result)
@@ -21,7 +20,7 @@ gboolean cop_result_has_distances(const CopResult *result)
     CopTree tree;
     return cop_result_get_tree(result, COP_AXIS_ROWS, &tree) ||
            cop_result_get_labels(result, COP_AXIS_ROWS) != NULL ||
-           cop_job_find_param(cop_result_get_job(result), "summary-only") != NULL;
+           cop_result_is_of_distances(result);
 }
 
 static CopMatrix *gather(const CopMatrix *matrix, const gint64 *const rows[2],

@@ -49,6 +49,9 @@ static void log_frame(CopCanvas *self, gint64 microseconds)
                 text, " clusters=%" G_GINT64_FORMAT " line=%.0f", scene->cuts[axis]->count,
                 cop_scene_get_cut_line(scene, axis) + cop_point_across(offset, axis));
     }
+    if (scene->heatmap->distances)
+        g_debug("distances: %s",
+                cop_distance_cells_is_busy(scene->heatmap->distances) ? "coarse" : "sharp");
     g_debug("frame: %s in %" G_GINT64_FORMAT " us%s", uses_opengl(self) ? "opengl" : "cairo",
             microseconds, text->str);
 }

@@ -74,6 +74,7 @@ static void on_step_cut(GSimpleAction *action, GVariant *step, gpointer view)
 {
     gboolean is_rows = g_str_equal(g_action_get_name(G_ACTION(action)), "cut-rows");
     CopAxis axis = is_rows ? COP_AXIS_ROWS : COP_AXIS_COLUMNS;
+    axis = cop_heatmap_get_subject(cop_heatmap_view_get_scene(view)->heatmap, axis);
     gint64 k = cop_entry_get_cut(cop_heatmap_view_get_entry(view), axis);
     k = k > 0 ? k : cop_heatmap_view_get_scene(view)->own_clusters[axis];
     cut_into(view, axis, k + g_variant_get_int32(step));

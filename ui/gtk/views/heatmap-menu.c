@@ -98,10 +98,11 @@ static void add_hit(GMenu *section, const CopScene *scene, const CopHit *hit, Co
     gboolean is_on_clusters =
         hit->kind == COP_HIT_TREE || hit->kind == COP_HIT_CUT_LINE || hit->kind == COP_HIT_CLUSTER;
     if (is_on_clusters && !side->is_split_by_cut && scene->cuts[hit->axis]->count > 1)
-        add_option(section, "S_plit by Cluster", NULL, COP_OPTION_SPLIT, hit->axis, "cluster");
+        add_option(section, "S_plit by Cluster", NULL, COP_OPTION_SPLIT,
+                   cop_heatmap_get_subject(scene->heatmap, hit->axis), "cluster");
     if (hit->track)
         add_track(section, scene, hit);
-    for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
+    for (CopAxis axis = 0; axis < COP_N_AXES && !scene->heatmap->is_of_distances; axis++)
         if ((hit->kind == COP_HIT_CELL || hit->kind == COP_HIT_NAME) && hit->positions[axis] >= 0)
             add_sort_by_line(section, scene, axis, hit->positions[axis]);
 }
@@ -110,7 +111,8 @@ static void add_ways_back(GMenu *section, const CopScene *scene)
 {
     static const char *const unsort[] = {"Unsort Rows", "Unsort Columns"};
     static const char *const unsplit[] = {"Unsplit Rows", "Unsplit Columns"};
-    for (CopAxis axis = 0; axis < COP_N_AXES; axis++) {
+    for (CopAxis axis = 0; axis <= cop_heatmap_get_subject(scene->heatmap, COP_AXIS_COLUMNS);
+         axis++) {
         if (cop_axis_option(scene->heatmap->options, COP_OPTION_SORT, axis))
             add_option(section, unsort[axis], NULL, COP_OPTION_SORT, axis, "");
         if (scene->request.groups[axis].count > 0)

@@ -13,6 +13,9 @@
 #include "ui/scene/edits.h"
 #include "ui/scene/figures/figures.h"
 
+/* The values and the distances each have a page. The window's actions serve the one last in use. */
+#define SERVED_PAGE_KEY "served-heatmap-page"
+
 struct _CopHeatmapPage {
     GtkBox parent_instance;
     CopHeatmapView *view;
@@ -25,6 +28,7 @@ struct _CopHeatmapPage {
     GActionMap *actions;
     CopSelectionActions *selection_actions;
     GSignalGroup *scene_signals;
+    gboolean is_of_distances;
 };
 
 static void view_init(CopViewInterface *interface);
@@ -32,21 +36,28 @@ static void view_init(CopViewInterface *interface);
 G_DEFINE_FINAL_TYPE_WITH_CODE(CopHeatmapPage, cop_heatmap_page, GTK_TYPE_BOX,
                               G_IMPLEMENT_INTERFACE(COP_TYPE_VIEW, view_init))
 
+static gboolean is_served(const CopHeatmapPage *self)
+{
+    return g_object_get_data(G_OBJECT(self->actions), SERVED_PAGE_KEY) == self;
+}
+
 static void show_selection(CopHeatmapPage *self)
 {
     const CopScene *scene = cop_heatmap_view_get_scene(self->view);
     gint64 rows = scene ? cop_index_set_count(scene->marks[COP_AXIS_ROWS].selected) : 0;
-    gint64 columns = scene ? cop_index_set_count(scene->marks[COP_AXIS_COLUMNS].selected) : 0;
+    gint64 columns = scene && !self->is_of_distances
+                         ? cop_index_set_count(scene->marks[COP_AXIS_COLUMNS].selected)
+                         : 0;
     g_autofree char *extent = cop_describe_extent(rows, columns);
     gtk_label_set_text(self->selection_label, extent);
     gtk_stack_set_visible_child_name(self->selection_bar, rows + columns > 0 ? "commands" : "hint");
-    cop_heatmap_actions_update(self->actions, self->view);
+    if (is_served(self))
+        cop_heatmap_actions_update(self->actions, self->view);
 }
 
 static void show_state(CopHeatmapPage *self)
 {
-    CopEntry *entry = cop_heatmap_view_get_entry(self->view);
-    CopLiveScene *live = entry ? cop_live_scene_of(entry) : NULL;
+    CopLiveScene *live = cop_heatmap_view_get_live_scene(self->view);
     const CopScene *scene = cop_heatmap_view_get_scene(self->view);
     gboolean is_building = live && cop_live_scene_is_building(live);
     const GError *error = live && !is_building ? cop_live_scene_get_error(live) : NULL;
@@ -61,8 +72,10 @@ static void show_state(CopHeatmapPage *self)
     gtk_label_set_text(self->problem, problem ? problem : "");
     gtk_widget_set_visible(GTK_WIDGET(self->problem), problem != NULL);
     gtk_spinner_set_spinning(self->spinner, scene && is_building);
-    cop_action_set_enabled(self->actions, "find", scene != NULL);
-    cop_action_set_enabled(self->actions, "find-pasted", scene != NULL);
+    if (is_served(self)) {
+        cop_action_set_enabled(self->actions, "find", scene != NULL);
+        cop_action_set_enabled(self->actions, "find-pasted", scene != NULL);
+    }
     show_selection(self);
     if (scene && !is_building) {
         g_autofree char *options = cop_heatmap_options_to_json(scene->heatmap->options);
@@ -73,6 +86,7 @@ static void show_state(CopHeatmapPage *self)
 static void on_cut_changed(CopHeatmapPage *self, int axis, gint64 k)
 {
     CopEntry *entry = cop_heatmap_view_get_entry(self->view);
+    axis = self->is_of_distances ? COP_AXIS_ROWS : axis;
     gint64 present = cop_entry_get_cut(entry, axis);
     if (present == 0)
         present = cop_heatmap_view_get_scene(self->view)->own_clusters[axis];
@@ -91,8 +105,8 @@ static void set_entry(CopView *view, CopEntry *entry)
         gtk_accessible_update_property(GTK_ACCESSIBLE(self->view),
                                        GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, caption, -1);
         /* After the view's handlers, so that it has each new scene first. */
-        g_signal_group_set_target(self->scene_signals, cop_live_scene_of(entry));
-        cop_live_scene_start(cop_live_scene_of(entry));
+        g_signal_group_set_target(self->scene_signals, cop_heatmap_view_get_live_scene(self->view));
+        cop_live_scene_start(cop_heatmap_view_get_live_scene(self->view));
     }
     show_state(self);
 }
@@ -103,10 +117,13 @@ static CopFigureRequest *dup_figure(CopView *view)
     CopHeatmapView *heatmap = COP_HEATMAP_PAGE(view)->view;
     const CopScene *scene = cop_heatmap_view_get_scene(heatmap);
     CopEntry *entry = cop_heatmap_view_get_entry(heatmap);
-    CopFigureRequest *request = cop_figure_request_new("heatmap");
+    const gboolean is_of_distances = COP_HEATMAP_PAGE(view)->is_of_distances;
+    CopFigureRequest *request = cop_figure_request_new(is_of_distances ? "distances" : "heatmap");
     if (!entry)
         return request;
-    GHashTable *options = cop_appearance_get_options(cop_appearance_of(entry));
+    GHashTable *chosen = cop_appearance_get_options(cop_appearance_of(entry));
+    g_autoptr(GHashTable) options =
+        is_of_distances ? cop_heatmap_options_for_distances(chosen) : g_hash_table_ref(chosen);
     for (const CopParam *param = cop_heatmap_params; param->name; param++)
         cop_figure_request_set(request, param->name, g_hash_table_lookup(options, param->name));
     for (CopAxis axis = 0; scene && axis < COP_N_AXES; axis++) {
@@ -126,24 +143,55 @@ static void view_init(CopViewInterface *interface)
 static void on_find(GSimpleAction *action, GVariant *unused, gpointer page)
 {
     if (!gtk_widget_get_mapped(page))
-        gtk_widget_activate_action(page, "win.view", "s", "heatmap");
+        gtk_widget_activate_action(page, "win.view", "s",
+                                   COP_HEATMAP_PAGE(page)->is_of_distances ? "distances"
+                                                                           : "heatmap");
     cop_search_bar_start(COP_HEATMAP_PAGE(page)->search_bar,
                          g_str_equal(g_action_get_name(G_ACTION(action)), "find-pasted"));
 }
 
-CopView *cop_heatmap_page_new(CopSession *session, GActionMap *actions)
+static void take_actions(CopHeatmapPage *self)
 {
     static const GActionEntry entries[] = {
         {.name = "find", .activate = on_find},
         {.name = "find-pasted", .activate = on_find},
     };
+    if (is_served(self))
+        return;
+    g_object_set_data(G_OBJECT(self->actions), SERVED_PAGE_KEY, self);
+    g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
+    cop_heatmap_actions_add(self->actions, self->view);
+    show_state(self);
+}
+
+static CopHeatmapPage *page_new(CopSession *session, GActionMap *actions)
+{
     CopHeatmapPage *self = g_object_new(COP_TYPE_HEATMAP_PAGE, NULL);
     self->session = g_object_ref(session);
     self->actions = actions;
+    GtkEventController *focus = gtk_event_controller_focus_new();
+    GtkEventController *motion = gtk_event_controller_motion_new();
+    gtk_widget_add_controller(GTK_WIDGET(self), focus);
+    gtk_widget_add_controller(GTK_WIDGET(self), motion);
+    g_signal_connect_swapped(focus, "enter", G_CALLBACK(take_actions), self);
+    g_signal_connect_swapped(motion, "enter", G_CALLBACK(take_actions), self);
+    g_signal_connect(self, "map", G_CALLBACK(take_actions), NULL);
+    take_actions(self);
+    return self;
+}
+
+CopView *cop_heatmap_page_new(CopSession *session, GActionMap *actions)
+{
+    CopHeatmapPage *self = page_new(session, actions);
     self->selection_actions = cop_selection_actions_new(session, actions, GTK_WIDGET(self));
-    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
-    cop_heatmap_actions_add(actions, self->view);
-    show_state(self);
+    return COP_VIEW(self);
+}
+
+CopView *cop_distances_page_new(CopSession *session, GActionMap *actions)
+{
+    CopHeatmapPage *self = page_new(session, actions);
+    self->is_of_distances = TRUE;
+    cop_heatmap_view_show_distances(self->view);
     return COP_VIEW(self);
 }
 

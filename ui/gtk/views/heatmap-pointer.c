@@ -145,7 +145,7 @@ static void on_drag_update(CopHeatmapPointer *self, double x, double y)
         if (self->drag == DRAG_SWEEP) {
             cop_picker_begin_sweep(&self->picker, cop_selection_of(get_entry(self)),
                                    self->keys & GDK_CONTROL_MASK);
-            cop_live_scene_hold_layout(cop_live_scene_of(get_entry(self)), TRUE);
+            cop_live_scene_hold_layout(cop_heatmap_view_get_live_scene(self->view), TRUE);
         }
         update_hover(self);
     }
@@ -174,7 +174,7 @@ static void click(CopHeatmapPointer *self, CopScene *scene)
 static void end_drag(CopHeatmapPointer *self)
 {
     if (self->drag == DRAG_SWEEP)
-        cop_live_scene_hold_layout(cop_live_scene_of(get_entry(self)), FALSE);
+        cop_live_scene_hold_layout(cop_heatmap_view_get_live_scene(self->view), FALSE);
     if (self->drag != DRAG_NONE)
         cop_history_end(cop_history_of(get_entry(self)));
     self->drag = DRAG_NONE;

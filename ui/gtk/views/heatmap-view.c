@@ -16,6 +16,7 @@ struct _CopHeatmapView {
     GtkPopover *menu;
     CopHeatmapPointer *pointer;
     CopEntry *entry;
+    gboolean is_of_distances;
     GSignalGroup *scene_signals;
     CopPoint hovered;
     gboolean is_hovered;
@@ -111,9 +112,20 @@ void cop_heatmap_view_show_menu(CopHeatmapView *self, GMenuModel *menu, CopPoint
     update_hover(self);
 }
 
+void cop_heatmap_view_show_distances(CopHeatmapView *self)
+{
+    self->is_of_distances = TRUE;
+}
+
+CopLiveScene *cop_heatmap_view_get_live_scene(CopHeatmapView *self)
+{
+    return self->entry ? cop_live_scene_of_kind(self->entry, self->is_of_distances) : NULL;
+}
+
 static void take_scene(CopHeatmapView *self)
 {
-    CopScene *scene = self->entry ? cop_live_scene_get(cop_live_scene_of(self->entry)) : NULL;
+    CopScene *scene =
+        self->entry ? cop_live_scene_get(cop_heatmap_view_get_live_scene(self)) : NULL;
     if (scene == cop_canvas_get_scene(self->canvas))
         return;
     cop_canvas_set_scene(self->canvas, scene);
@@ -129,7 +141,7 @@ void cop_heatmap_view_set_entry(CopHeatmapView *self, CopEntry *entry)
     g_autoptr(CopEntry) earlier = self->entry;
     self->entry = entry ? g_object_ref(entry) : NULL;
     self->is_hovered = FALSE;
-    g_signal_group_set_target(self->scene_signals, entry ? cop_live_scene_of(entry) : NULL);
+    g_signal_group_set_target(self->scene_signals, cop_heatmap_view_get_live_scene(self));
     take_scene(self);
 }
 

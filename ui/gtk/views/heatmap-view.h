@@ -13,7 +13,11 @@ G_DECLARE_FINAL_TYPE(CopHeatmapView, cop_heatmap_view, COP, HEATMAP_VIEW, GtkWid
 void cop_heatmap_view_set_entry(CopHeatmapView *self, CopEntry *entry);
 CopEntry *cop_heatmap_view_get_entry(CopHeatmapView *self);
 
-/* NULL while there is none. */
+/* Makes it a view of the distances between rows. Call it before the first entry. */
+void cop_heatmap_view_show_distances(CopHeatmapView *self);
+
+/* Each is NULL while there is none. */
+CopLiveScene *cop_heatmap_view_get_live_scene(CopHeatmapView *self);
 CopScene *cop_heatmap_view_get_scene(CopHeatmapView *self);
 
 /* Call it after changing the scene. */

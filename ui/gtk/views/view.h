@@ -31,7 +31,8 @@ typedef struct {
     CopView *(*create)(CopSession *session, GActionMap *actions);
 
     gboolean is_preferred; /* where it applies, it shows first, rather than the heatmap */
-    gboolean follows_run;  /* it also shows the partial results of an entry that is running */
+    gboolean (*prefers)(const CopResult *result); /* the same for some results; may be NULL */
+    gboolean follows_run; /* it also shows the partial results of an entry that is running */
 } CopViewKind;
 
 /* All views, the heatmap first; ends with one that has no name. */

@@ -1,4 +1,5 @@
 /* The table of views, in the order of the switcher. */
+#include "core/distance-view.h"
 #include "ui/gtk/views/compare-view.h"
 #include "ui/gtk/views/heatmap-page.h"
 #include "ui/gtk/views/judge-view.h"
@@ -10,6 +11,12 @@ static const CopViewKind kinds[] = {
      .title = "Heatmap",
      .tooltip = "The values as colours, with their trees",
      .create = cop_heatmap_page_new},
+    {.name = "distances",
+     .title = "Distances",
+     .tooltip = "The distance between every two rows",
+     .applies = cop_result_has_distances,
+     .prefers = cop_result_is_of_distances,
+     .create = cop_distances_page_new},
     {.name = "profiles",
      .title = "Profiles",
      .tooltip = "Each cluster’s mean and spread",

@@ -4,6 +4,7 @@
 #include "ui/scene/figure.h"
 
 extern const CopFigure cop_heatmap_figure;
+extern const CopFigure cop_distances_figure;
 extern const CopFigure cop_profiles_figure;
 extern const CopFigure cop_judge_figure;
 extern const CopFigure cop_silhouettes_figure;

@@ -15,7 +15,13 @@ static void add_image(CopDisplayList *list, const CopHeatmap *heatmap,
     image.clip = cop_rect_on_axis(ROWS, rulers[ROWS].points, rulers[COLUMNS].points);
     if (image.clip.width <= 0 || image.clip.height <= 0)
         return;
-    image.tile = cop_pyramid_get_tile(heatmap->pyramid, rulers, list->resolution, &image.box);
+    if (heatmap->distances) {
+        image.tile =
+            cop_distance_cells_compose(heatmap->distances, rulers, list->resolution, &image.box);
+        cop_display_list_keep(list, (gpointer)image.tile.shades, g_free);
+    } else {
+        image.tile = cop_pyramid_get_tile(heatmap->pyramid, rulers, list->resolution, &image.box);
+    }
     cop_display_list_add_image(list, image);
 }
 

@@ -49,7 +49,8 @@ static void add_bar(CopDisplayList *list, CopRect rect, const CopHeatmap *heatma
     cop_display_list_add_image(list, (CopImage){tile, colours, .box = bar, .clip = bar});
 
     const CopScale *scale = track ? &track->scale : &heatmap->scale;
-    CopSpan extent = cop_rescaled_extent(heatmap->matrix, heatmap->row_scales);
+    CopSpan extent = heatmap->distances ? cop_distance_cells_get_extent(heatmap->distances)
+                                        : cop_rescaled_extent(heatmap->matrix, heatmap->row_scales);
     double slack = 1e-9 * (scale->high / 2 - scale->low / 2);
     const double values[] = {scale->high, scale->high / 2 + scale->low / 2, scale->low};
     const char *signs[] = {!track && extent.to > scale->high + slack ? "≥ " : "", "",
