@@ -29,9 +29,10 @@ static void warn_of_units(const CopTable *table)
             return;
         missing++;
     }
-    if (table->has_header && missing > 0)
+    if (missing > 0)
         warn_of_line(&table->grid, table->grid.rows[table->first_row].line,
-                     "has no numbers, and is read as missing values; remove it if it holds units");
+                     "has no numbers, and is read as missing values; remove it if it holds units "
+                     "or a title");
 }
 
 typedef struct {
@@ -106,7 +107,7 @@ static void warn_of_gap(const CopTable *table)
 void cop_table_warn_of_doubts(const CopTable *table)
 {
     warn_of_empty_column(table);
-    if (table->layout->roles)
+    if (table->layout->roles && !table->layout->detects_text)
         return;
     warn_of_totals(&table->grid);
     warn_of_units(table);

@@ -32,13 +32,14 @@ CopCell cop_grid_get_cell(const CopGrid *grid, const CopRow *row, gint64 column)
     return (CopCell){.start = row->start};
 }
 
-gint64 cop_grid_find_heading(const CopGrid *grid, const char *heading)
+gint64 cop_grid_find_heading(const CopGrid *grid, const char *heading,
+                             int (*compare)(const char *, const char *, gsize))
 {
     CopCursor cursor = cop_grid_cursor(grid, grid->rows);
     gint64 found = -1, cells = 0;
     for (CopCell cell; cells < grid->width && cop_cursor_next(&cursor, &cell); cells++)
         if (found < 0 && cell.length == (gint64)strlen(heading) &&
-            memcmp(cell.start, heading, cell.length) == 0)
+            compare(cell.start, heading, cell.length) == 0)
             found = cells;
     return found + (found >= 0 && cells == grid->width - 1); /* R leaves out the first heading */
 }

@@ -50,8 +50,9 @@ static inline CopCursor cop_grid_cursor(const CopGrid *grid, const CopRow *row)
 /* Returns an empty cell past the end of the row. */
 CopCell cop_grid_get_cell(const CopGrid *grid, const CopRow *row, gint64 column);
 
-/* Returns the column that the first row gives this very heading, or -1. */
-gint64 cop_grid_find_heading(const CopGrid *grid, const char *heading);
+/* Returns the column that the first row gives this heading, or -1. */
+gint64 cop_grid_find_heading(const CopGrid *grid, const char *heading,
+                             int (*compare)(const char *, const char *, gsize));
 
 typedef struct {
     gint64 cells;

@@ -36,16 +36,16 @@ static gboolean is_array_ids(const CopGrid *grid, gint64 row)
 
 static gboolean is_cluster3(const CopGrid *grid)
 {
-    return cop_grid_find_heading(grid, "GWEIGHT") > 0 ||
-           cop_grid_find_heading(grid, "GORDER") > 0 || find_leading_row(grid, "EWEIGHT") ||
-           find_leading_row(grid, "EORDER");
+    return cop_grid_find_heading(grid, "GWEIGHT", strncmp) > 0 ||
+           cop_grid_find_heading(grid, "GORDER", strncmp) > 0 ||
+           find_leading_row(grid, "EWEIGHT") || find_leading_row(grid, "EORDER");
 }
 
 static gboolean has_gene_ids(const CopGrid *grid)
 {
     const CopCell last = cop_grid_get_cell(grid, &grid->rows[grid->n_rows - 1], 0);
     return grid->width > 2 && is_row(grid, 0, "GID") &&
-           (starts_with(last, "GENE") || cop_grid_find_heading(grid, "GWEIGHT") > 2);
+           (starts_with(last, "GENE") || cop_grid_find_heading(grid, "GWEIGHT", strncmp) > 2);
 }
 
 static gboolean is_cdt(const CopGrid *grid)
@@ -96,7 +96,7 @@ static gboolean take_column_rows(CopGrid *grid, CopLayout *layout, gboolean *has
                                  GError **error)
 {
     const gint64 weight_row = find_leading_row(grid, "EWEIGHT");
-    const gint64 weight_column = cop_grid_find_heading(grid, "GWEIGHT");
+    const gint64 weight_column = cop_grid_find_heading(grid, "GWEIGHT", strncmp);
     gint64 kept = 1;
     for (gint64 i = 1; i < grid->n_rows; i++) {
         if (!describes_columns(grid, i, weight_row, weight_column)) {
@@ -119,7 +119,7 @@ static void state_annotations(const CopGrid *grid, CopLayout *layout, gint64 nam
 {
     static const char *const optional[] = {"NAME", "GWEIGHT", "GORDER", NULL};
     const gint64 weight_row = find_leading_row(grid, "EWEIGHT");
-    const gint64 weight_column = cop_grid_find_heading(grid, "GWEIGHT");
+    const gint64 weight_column = cop_grid_find_heading(grid, "GWEIGHT", strncmp);
     CopCursor headings = cop_grid_cursor(grid, grid->rows);
     CopCursor weights = cop_grid_cursor(grid, &grid->rows[weight_row]);
     CopCell heading, weight;
@@ -134,7 +134,7 @@ static void state_annotations(const CopGrid *grid, CopLayout *layout, gint64 nam
 static gboolean adapt(CopGrid *grid, CopLayout *layout, GError **error)
 {
     const gint64 names = has_gene_ids(grid);
-    const gint64 weight_column = cop_grid_find_heading(grid, "GWEIGHT");
+    const gint64 weight_column = cop_grid_find_heading(grid, "GWEIGHT", strncmp);
     gboolean has_weights = FALSE;
     layout->header = "yes";
     if (!cop_layout_state_roles(layout, grid, names, names + 1, error))

@@ -4,36 +4,32 @@
 
 static const char *const positions[] = {"Chr", "Start", "End", "Strand", "Length"};
 
-/* Returns the place of "Chr" in the header if the other positions follow it, or else -1. */
-static gint64 find_positions(const CopGrid *grid)
-{
-    const gint64 first = cop_grid_find_heading(grid, positions[0]);
-    for (gsize i = 1; first >= 0 && i < G_N_ELEMENTS(positions); i++)
-        if (cop_grid_find_heading(grid, positions[i]) != first + (gint64)i)
-            return -1;
-    return first;
-}
-
 static gboolean is_featurecounts(const CopGrid *grid)
 {
-    return find_positions(grid) >= 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(positions); i++)
+        if (cop_grid_find_heading(grid, positions[i], g_ascii_strncasecmp) < 0)
+            return FALSE;
+    return TRUE;
 }
 
 static gboolean adapt_featurecounts(CopGrid *grid, CopLayout *layout, GError **error)
 {
-    const gint64 first = find_positions(grid);
-    if (first < 0)
+    if (!is_featurecounts(grid))
         return cop_line_fail(grid, grid->rows[0].line, error,
                              "a featureCounts header has Chr, Start, End, Strand and Length");
     layout->header = "yes";
     cop_warn_of_open_end(grid);
-    /* R and pandas put the row numbers before Geneid. */
-    const gint64 gene = cop_grid_find_heading(grid, "Geneid");
-    return cop_layout_state_roles(layout, grid,
-                                  gene >= 0   ? gene
-                                  : first > 0 ? 0
-                                              : -1,
-                                  first + (gint64)G_N_ELEMENTS(positions), error);
+    /* R and pandas put the row numbers just before Geneid. */
+    const gint64 gene = cop_grid_find_heading(grid, "Geneid", g_ascii_strncasecmp);
+    const gboolean is_numbered =
+        gene == 1 && (cop_grid_get_cell(grid, grid->rows, 0).length == 0 ||
+                      cop_grid_profile(grid, grid->rows).cells < grid->width);
+    if (!cop_layout_state_roles(layout, grid, MAX(gene, 0), is_numbered, error))
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(positions); i++)
+        layout->roles[cop_grid_find_heading(grid, positions[i], g_ascii_strncasecmp)] =
+            COP_ROLE_ANNOTATION;
+    return TRUE;
 }
 
 const CopDialect cop_featurecounts_dialect = {"featurecounts", "a featureCounts table",

@@ -48,6 +48,8 @@ static const Case accepted[] = {
     {"cdt/not-any-GID", "GID\ta\tb\nx\t1\t2\nAID\t3\t4\n", .expected = "a b / x: 1 2 / AID: 3 4"},
     {"featurecounts/more-attributes", "# Program\nGeneid\tChr\tStart\tEnd\tStrand\tLength\tgene_name\ta\n7\t1\t2\t3\t+\t2\tp\t5\n", .expected = "a / 7: 5 {Chr=1} {Start=2} {End=3} {Strand=+} {Length=2} {gene_name=p}"},
     {"featurecounts/saved-by-r", "Geneid Chr Start End Strand Length a\n1 x 1 2 3 + 2 5\n", .expected = "a / x: 5 {column 1=1} {Chr=1} {Start=2} {End=3} {Strand=+} {Length=2}"},
+    {"featurecounts/any-case-and-order", "a,LENGTH,strand,end,start,chr,geneid\n5,2,+,3,2,1,x\n", .expected = "a / x: 5 {LENGTH=2} {strand=+} {end=3} {start=2} {chr=1}"},
+    {"htseq/row-of-totals", "x\t8\n__no_feature\t2\nTotal\t10\n", "x: 8 / Total: 10", .warning = "totals"},
     {"htseq/numeric-names", "7\t8\n9\t0\n__no_feature\t2\n__alignment_not_unique\t0\n", .expected = "7: 8 / 9: 0"},
     {"htseq/header-and-symbols", "\t\ta\nx\tp\t8\n__no_feature\t\t2\n", .expected = "a / x: 8 {column 2=p}"},
     {"htseq/sorted", "gene,a\nX,1\n__ambiguous,2\ny,3\n", .expected = "a / X: 1 / y: 3"},
