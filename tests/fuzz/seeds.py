@@ -49,6 +49,8 @@ WORKBOOK_PARTS = [
     b"<sst><si><r><t>gene</t></r><rPh><t>p</t></rPh></si></sst>",
     b'<styleSheet><numFmts><numFmt numFmtId="164" formatCode="d-mmm"/></numFmts>'
     b'<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>',
+    b'<Relationships><Relationship Id="a" Type="/officeDocument" Target="xl/workbook.xml"/>'
+    b"</Relationships>",
 ]
 
 

@@ -12,6 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         "xl/worksheets/sheet1.xml",
         "xl/sharedStrings.xml",
         "xl/styles.xml",
+        "_rels/.rels",
     };
     Part parts[G_N_ELEMENTS(names)];
     split_input(data, size, parts, G_N_ELEMENTS(parts));
