@@ -135,13 +135,14 @@ static gboolean describe(CopHdf5Reader *reader, CopHdf5Matrix *matrix, GError **
 
     CopPreview *preview = cop_source_get_preview(reader->source);
     const double size = (double)cop_type_size(matrix->type);
+    if (!cop_source_check_shape(reader->source, rows, columns, preview ? 0 : size, error))
+        return FALSE;
     matrix->kept[COP_AXIS_ROWS] = preview ? CLAMP(preview->max_rows, 1, rows) : rows;
     matrix->kept[COP_AXIS_COLUMNS] = preview ? MIN(PREVIEW_COLUMNS, columns) : columns;
     if (preview)
         preview->is_partial = matrix->kept[0] < rows || matrix->kept[1] < columns;
     reader->held += (double)matrix->kept[0] * (double)matrix->kept[1] * size;
-    return cop_source_check_shape(reader->source, rows, columns, preview ? 0 : size, error) &&
-           cop_source_check_memory(reader->source, reader->held, error);
+    return cop_source_check_memory(reader->source, reader->held, error);
 }
 
 /* The names come first, as they soon show up a shape that is only claimed. */

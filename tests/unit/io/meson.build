@@ -1,8 +1,8 @@
 io_test_support = static_library('io-test-support', 'cases.c', 'reading.c', dependencies: engine_test_dep)
 
 foreach name : [
-  'annotations', 'formats', 'npy', 'number', 'output', 'prepare', 'random-tables', 'result-file',
-  'source', 'staged-file', 'table', 'preview', 'text-formats',
+  'annotations', 'formats', 'hdf5-preview', 'npy', 'number', 'output', 'prepare', 'random-tables',
+  'result-file', 'source', 'staged-file', 'table', 'preview', 'text-formats',
 ]
   test('io-' + name,
     executable('test-' + name, 'test-' + name + '.c',
