@@ -1,5 +1,6 @@
 #include "app/session/describe.h"
 
+#include "app/session/draft.h"
 #include "core/operation.h"
 #include "core/result.h"
 #include "data/matrix.h"
@@ -36,7 +37,9 @@ static char *describe_method(const CopJob *job)
     const CopParam *method = cop_job_find_param(job, "method");
     if (method && g_strcmp0(cop_job_get(job, "method"), method->fallback) != 0)
         g_string_append_printf(text, ", %s", cop_job_get(job, "method"));
-    if (metric)
+    if (cop_job_get_flag(job, "precomputed"))
+        g_string_append(text, ", given distances");
+    else if (metric)
         g_string_append_printf(text, ", %s", metric);
     if (!linkage && cop_job_get(job, "k"))
         g_string_append_printf(text, ", k = %s", cop_job_get(job, "k"));
@@ -104,7 +107,7 @@ char *cop_describe_outcome(CopEntry *entry)
         g_string_append_printf(text, ", %s missing", missing);
 
     const CopJob *job = cop_result_get_job(result);
-    if (!g_str_equal(cop_job_get_operation(job)->name, "info"))
+    if (!cop_job_only_reads(job))
         append_methods(text, job);
     else if (cop_entry_get_subset(entry))
         g_string_append(text, " · a subset, not yet clustered");

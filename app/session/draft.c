@@ -21,6 +21,11 @@ void cop_job_load_section(CopJob *job, CopSection section, const CopJob *source)
     }
 }
 
+gboolean cop_job_only_reads(const CopJob *job)
+{
+    return g_str_equal(cop_job_get_operation(job)->name, "info");
+}
+
 gboolean cop_job_has_same_section(const CopJob *job, const CopJob *other, CopSection section)
 {
     for (const CopParam *param = cop_job_get_params(job, section); param->name; param++)
@@ -72,6 +77,8 @@ void cop_draft_set_operation(CopDraft *self, const char *operation)
     for (CopSection section = 0; section < COP_N_SECTIONS; section++)
         cop_job_load_section(job, section,
                              earlier && section == COP_SECTION_OPERATION ? earlier : self->job);
+    if (!earlier && !(cop_job_find_param(job, "metric") && cop_job_find_param(self->job, "metric")))
+        cop_job_set(job, "p", NULL, NULL); /* only a metric's exponent means the same in both */
     g_hash_table_insert(self->earlier, (gpointer)present, self->job);
     self->job = job;
     g_signal_emit(self, operation_signal, 0);

@@ -1,8 +1,8 @@
 #include "app/session/entry.h"
 
+#include "app/session/draft.h"
 #include "app/session/worker.h"
 #include "core/fmri.h"
-#include "core/operation.h"
 #include "core/output.h"
 #include "core/result.h"
 
@@ -31,6 +31,7 @@ struct _CopEntry {
 enum {
     CHANGED,
     PROGRESS,
+    CUT,
     N_SIGNALS
 };
 
@@ -229,14 +230,9 @@ CopResult *cop_entry_dup_result(CopEntry *self, GError **error)
     return self->recut ? cop_result_ref(self->recut) : NULL;
 }
 
-static gboolean only_reads(const CopJob *job)
-{
-    return g_str_equal(cop_job_get_operation(job)->name, "info");
-}
-
 gboolean cop_entry_is_data(CopEntry *self)
 {
-    return only_reads(self->job);
+    return cop_job_only_reads(self->job);
 }
 
 CopEntry *cop_entry_get_subset(CopEntry *self)
@@ -251,7 +247,7 @@ void cop_entry_set_subset(CopEntry *self, CopEntry *subset)
 
 gboolean cop_entry_is_unsaved(CopEntry *self)
 {
-    return self->result && !self->is_saved && !only_reads(cop_result_get_job(self->result));
+    return self->result && !self->is_saved && !cop_job_only_reads(cop_result_get_job(self->result));
 }
 
 void cop_entry_mark_unsaved(CopEntry *self)
@@ -294,6 +290,7 @@ void cop_entry_set_cut(CopEntry *self, CopAxis axis, gint64 k)
     self->cuts[axis] = k;
     self->is_saved = FALSE;
     g_clear_pointer(&self->recut, cop_result_unref);
+    g_signal_emit(self, signals[CUT], 0, axis);
     g_signal_emit(self, signals[CHANGED], 0);
 }
 
@@ -302,7 +299,7 @@ CopEntry *cop_entry_new(const CopJob *job, const char *title)
     CopEntry *self = g_object_new(COP_TYPE_ENTRY, NULL);
     self->job = cop_job_copy(job);
     self->title = g_strdup(title);
-    self->is_saved = only_reads(job);
+    self->is_saved = cop_job_only_reads(job);
     return self;
 }
 
@@ -347,6 +344,8 @@ static void cop_entry_class_init(CopEntryClass *class)
     G_OBJECT_CLASS(class)->finalize = cop_entry_finalize;
     signals[CHANGED] = g_signal_new("changed", COP_TYPE_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                     NULL, G_TYPE_NONE, 0);
+    signals[CUT] = g_signal_new("cut", COP_TYPE_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_INT);
     signals[PROGRESS] = g_signal_new("progress", COP_TYPE_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                      NULL, G_TYPE_NONE, 0);
 }

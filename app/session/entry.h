@@ -1,7 +1,7 @@
 /* One job in a session, from waiting to its result: reading the data set, or a run on it.
  *
- * Signals, all on the main thread: "changed" (the state or a cut) and "progress" (also for each
- * partial result). */
+ * Signals, all on the main thread: "changed" (the state or a cut), "cut" (with the axis) and
+ * "progress" (also for each partial result). */
 #pragma once
 
 #include "core/job.h"

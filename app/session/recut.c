@@ -2,6 +2,17 @@
 
 #include "core/result.h"
 
+typedef struct {
+    const char *count, *height;
+} CutNames;
+
+static CutNames name_cut(const CopJob *job, CopAxis axis)
+{
+    if (axis == COP_AXIS_COLUMNS && g_str_equal(cop_job_get(job, "axis"), "both"))
+        return (CutNames){"column-k", "column-height"};
+    return (CutNames){"k", "height"};
+}
+
 static gboolean has_same_value(const CopJob *job, const CopJob *other, const char *name)
 {
     return g_strcmp0(cop_job_get(job, name), cop_job_get(other, name)) == 0;
@@ -40,15 +51,16 @@ static gboolean plan_axis(CopEntry *entry, const CopJob *job, CopAxis axis, gint
     if (!cop_result_get_tree(result, axis, &tree))
         return TRUE;
 
-    gboolean is_second = axis == COP_AXIS_COLUMNS && g_str_equal(cop_job_get(job, "axis"), "both");
-    const char *count = is_second ? "column-k" : "k";
-    const char *height = is_second ? "column-height" : "height";
+    const char *count = name_cut(job, axis).count, *height = name_cut(job, axis).height;
+    /* No cluster spans two parts of a mask; a new run explains that. */
+    const gint64 fewest =
+        json_object_get_int_member_with_default(cop_result_get_summary(result), "parts", 1);
     gint64 shown = cop_entry_get_cut(entry, axis);
     if (shown == 0 && cop_job_is_set(job, height) && has_same_value(job, origin, height))
         return TRUE;
     if (cop_job_is_set(job, height)) {
         *cut = count_for_height(&tree, cop_job_get_real(job, height));
-        return *cut > 0;
+        return *cut >= fewest;
     }
 
     if (shown == 0 && !cop_job_is_set(origin, height))
@@ -56,7 +68,7 @@ static gboolean plan_axis(CopEntry *entry, const CopJob *job, CopAxis axis, gint
     gint64 wanted = MAX(cop_job_get_int(job, count), 1);
     if (wanted != shown)
         *cut = wanted;
-    return wanted <= tree.leaves;
+    return wanted <= tree.leaves && (wanted >= fewest || !cop_job_is_set(job, count));
 }
 
 gboolean cop_recut_plan(CopEntry *entry, const CopJob *job, gint64 cuts[2])
@@ -66,4 +78,20 @@ gboolean cop_recut_plan(CopEntry *entry, const CopJob *job, gint64 cuts[2])
            plan_axis(entry, job, COP_AXIS_ROWS, &cuts[COP_AXIS_ROWS]) &&
            plan_axis(entry, job, COP_AXIS_COLUMNS, &cuts[COP_AXIS_COLUMNS]) &&
            (cuts[COP_AXIS_ROWS] > 0 || cuts[COP_AXIS_COLUMNS] > 0);
+}
+
+void cop_recut_show(CopEntry *entry, CopAxis axis, CopDraft *draft)
+{
+    const CopResult *result = cop_entry_get_result(entry);
+    const char *axes = cop_job_get(cop_draft_get_values(draft), "axis");
+    CopTree tree;
+    if (!result || !cop_result_get_tree(result, axis, &tree) || !axes ||
+        g_str_equal(axes, axis == COP_AXIS_ROWS ? "columns" : "rows"))
+        return;
+    const CopJob *origin = cop_result_get_job(result);
+    const CutNames from = name_cut(origin, axis), to = name_cut(cop_draft_get_values(draft), axis);
+    gint64 k = cop_entry_get_cut(entry, axis);
+    g_autofree char *chosen = k > 1 ? g_strdup_printf("%" G_GINT64_FORMAT, k) : NULL;
+    cop_draft_set(draft, to.height, k == 0 ? cop_job_get(origin, from.height) : NULL, NULL);
+    cop_draft_set(draft, to.count, k == 0 ? cop_job_get(origin, from.count) : chosen, NULL);
 }

@@ -1,9 +1,9 @@
 #include "app/session/session.h"
 
 #include "app/session/describe.h"
+#include "app/session/proposal.h"
 #include "app/session/recent.h"
 #include "app/session/recut.h"
-#include "app/session/steps.h"
 #include "app/session/suggest.h"
 #include "core/operation.h"
 #include "core/result.h"
@@ -15,12 +15,9 @@ struct _CopSession {
     GObject parent_instance;
     CopEntry *data;
     const CopSample *sample; /* NULL for the user's own file */
-    gboolean has_settings;   /* the run draft has been fitted to this data set */
     gboolean runs_once_read;
-    CopJob *proposal; /* the settings that suit the data set */
-    char *reason;     /* for them; NULL if they have no steps */
-    CopJob *cleaning; /* the input that was proposed for an image */
-    char *cleaning_reason;
+    gboolean is_recutting; /* from the run draft, which then needs no telling */
+    CopProposal proposal;
     GListStore *runs;
     CopEntry *selected; /* the data set or one of the runs */
     CopDraft *input_draft, *run_draft;
@@ -64,17 +61,11 @@ static void load_settings(CopSession *self, const CopJob *job)
     cop_draft_load(self->run_draft, COP_SECTION_OPERATION, job);
 }
 
-static gboolean is_for_runs(const CopOperation *operation)
-{
-    static const char *const others[] = {"info", "convert", NULL};
-    return !g_strv_contains(others, operation->name);
-}
-
 const CopOperation **cop_session_list_operations(void)
 {
     GPtrArray *list = g_ptr_array_new();
     for (const CopOperation *const *operation = cop_operations(); *operation; operation++)
-        if (is_for_runs(*operation))
+        if (!g_str_equal((*operation)->name, "info"))
             g_ptr_array_add(list, (gpointer)*operation);
     g_ptr_array_add(list, NULL);
     return (const CopOperation **)g_ptr_array_free(list, FALSE);
@@ -98,79 +89,22 @@ static void keep_settings(CopEntry *source, const CopJob *job)
                            (GDestroyNotify)cop_job_free);
 }
 
-/* A result file holds the matrix after preparation. New runs start from its data file if that is
- * still there, and else from that matrix, which must not be prepared twice. */
-static void propose(CopSession *self, const CopResult *result)
-{
-    const CopJob *origin = cop_result_get_job(result);
-    gboolean is_clustered = is_for_runs(cop_job_get_operation(origin));
-    cop_job_free(self->proposal);
-    self->proposal = cop_job_new(is_clustered ? cop_job_get_operation(origin)->name : "hac", NULL);
-    g_clear_pointer(&self->reason, g_free);
-    if (self->sample)
-        cop_job_apply_settings(self->proposal, self->sample->recipe);
-    else if (is_clustered)
-        cop_job_load_section(self->proposal, COP_SECTION_OPERATION, origin);
-    else if (!cop_entry_has_source_file(self->data))
-        self->reason = cop_suggest_settings(self->proposal, result);
-    if (cop_entry_has_source_file(self->data))
-        cop_job_load_section(self->proposal, COP_SECTION_PREPARE, origin);
-}
-
-static gboolean draft_follows_proposal(CopSession *self, CopSection section)
-{
-    const CopJob *draft = cop_draft_get_values(self->run_draft);
-    return self->proposal &&
-           (section != COP_SECTION_OPERATION ||
-            cop_job_get_operation(draft) == cop_job_get_operation(self->proposal)) &&
-           cop_job_has_same_section(draft, self->proposal, section);
-}
-
-static void adopt_cleaning(CopSession *self, CopEntry *data)
-{
-    const char *reason = NULL;
-    const CopJob *cleaning = cop_entry_get_cleaning(data, &reason);
-    if (!cleaning || self->cleaning)
-        return;
-    self->cleaning = cop_job_copy(cleaning);
-    self->cleaning_reason = g_strdup(reason);
-    cop_draft_load(self->input_draft, COP_SECTION_INPUT, cleaning);
-}
-
-/* Returns a copy of the input draft with the cleaning that was proposed. */
-static CopJob *create_cleaned_input(CopSession *self)
-{
-    CopJob *job = cop_job_copy(cop_draft_get_values(self->input_draft));
-    for (const CopParam *param = cop_job_get_params(job, COP_SECTION_INPUT);
-         self->cleaning && param->name; param++)
-        if (cop_step_cleans_images(param))
-            cop_job_set(job, param->name,
-                        cop_job_has_step(self->cleaning, param)
-                            ? cop_job_get(self->cleaning, param->name)
-                            : NULL,
-                        NULL);
-    if (cop_job_is_set(job, "mask"))
-        cop_job_set(job, "auto-mask", NULL, NULL);
-    return job;
-}
-
 /* Reading a file another way gives new settings only if the user has not touched the old. */
 static void on_data_changed(CopSession *self, CopEntry *data)
 {
-    adopt_cleaning(self, data);
+    cop_proposal_adopt_cleaning(&self->proposal, data, self->input_draft);
     CopResult *result = cop_entry_get_result(data);
     if (!result)
         return;
     g_signal_handlers_disconnect_by_func(data, on_data_changed, self);
-    gboolean is_first = !self->has_settings;
-    gboolean is_untouched = draft_follows_proposal(self, COP_SECTION_PREPARE) &&
-                            draft_follows_proposal(self, COP_SECTION_OPERATION) &&
+    gboolean is_first = !self->proposal.settings;
+    gboolean is_untouched = cop_session_follows_proposal(self) &&
+                            cop_proposal_has_method_of(&self->proposal, self->run_draft) &&
                             !self->runs_once_read &&
                             g_list_model_get_n_items(G_LIST_MODEL(self->runs)) == 0;
-    self->has_settings = TRUE;
-    propose(self, result);
+    cop_proposal_fit(&self->proposal, data, self->sample);
     if (is_first || is_untouched)
-        load_settings(self, self->proposal);
+        load_settings(self, self->proposal.settings);
     if (cop_entry_has_source_file(data))
         cop_draft_load(self->input_draft, COP_SECTION_INPUT, cop_result_get_job(result));
     if (is_first && !self->sample)
@@ -184,27 +118,23 @@ static void on_data_changed(CopSession *self, CopEntry *data)
 
 const char *cop_session_get_proposal(CopSession *self)
 {
-    if (get_source(self) != self->data)
-        return NULL;
-    return self->cleaning ? self->cleaning_reason : self->reason;
+    return get_source(self) == self->data ? cop_proposal_get_reason(&self->proposal) : NULL;
 }
 
 gboolean cop_session_follows_proposal(CopSession *self)
 {
-    g_autoptr(CopJob) input = create_cleaned_input(self);
-    return draft_follows_proposal(self, COP_SECTION_PREPARE) &&
-           (!self->cleaning ||
-            cop_job_has_same_section(input, cop_draft_get_values(self->input_draft),
-                                     COP_SECTION_INPUT));
+    return cop_proposal_has_steps_of(&self->proposal, self->input_draft, self->run_draft);
 }
 
 void cop_session_use_proposal(CopSession *self)
 {
-    if (self->cleaning) {
-        g_autoptr(CopJob) input = create_cleaned_input(self);
-        cop_draft_load(self->input_draft, COP_SECTION_INPUT, input);
-    }
-    cop_draft_load(self->run_draft, COP_SECTION_PREPARE, self->proposal);
+    cop_proposal_restore_steps(&self->proposal, self->input_draft, self->run_draft);
+}
+
+static void on_cut(CopSession *self, int axis, CopEntry *entry)
+{
+    if (entry == self->selected && !self->is_recutting)
+        cop_recut_show(entry, axis, self->run_draft);
 }
 
 static void on_progress(CopSession *self)
@@ -216,6 +146,7 @@ static void watch(CopSession *self, CopEntry *entry)
 {
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(advance_queue), self);
     g_signal_connect_swapped(entry, "progress", G_CALLBACK(on_progress), self);
+    g_signal_connect_swapped(entry, "cut", G_CALLBACK(on_cut), self);
 }
 
 static void abandon(CopSession *self, CopEntry *entry)
@@ -227,7 +158,9 @@ static void abandon(CopSession *self, CopEntry *entry)
 static void start_reading(CopSession *self, const char *title)
 {
     g_autoptr(CopEntry) previous = self->data;
-    if (previous)
+    if (previous && cop_entry_is_from_result_file(previous))
+        g_list_store_insert(self->runs, 0, previous); /* a saved result stays, as the others do */
+    else if (previous)
         abandon(self, previous);
     g_autoptr(CopJob) job = cop_draft_dup_job(self->input_draft);
     self->runs_once_read = FALSE;
@@ -295,10 +228,7 @@ static void abandon_all(CopSession *self)
     if (self->data)
         abandon(self, self->data);
     g_clear_object(&self->data);
-    g_clear_pointer(&self->proposal, cop_job_free);
-    g_clear_pointer(&self->cleaning, cop_job_free);
-    g_clear_pointer(&self->cleaning_reason, g_free);
-    g_clear_pointer(&self->reason, g_free);
+    cop_proposal_clear(&self->proposal);
     self->selected = NULL;
 }
 
@@ -306,7 +236,6 @@ void cop_session_close(CopSession *self)
 {
     abandon_all(self);
     self->sample = NULL;
-    self->has_settings = FALSE;
     g_list_store_remove_all(self->runs);
     cop_draft_load(self->input_draft, COP_SECTION_INPUT, NULL);
     load_settings(self, NULL);
@@ -378,6 +307,8 @@ void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *
     g_return_if_fail(self->data);
     CopPick row_pick = {n_rows > 0 ? rows : NULL, n_rows};
     CopPick column_pick = {n_columns > 0 ? columns : NULL, n_columns};
+    if (cop_job_get_flag(cop_result_get_job(result), "precomputed"))
+        row_pick = column_pick = row_pick.indices ? row_pick : column_pick; /* it stays square */
     g_autoptr(CopEntry) subset =
         cop_entry_new_subset(cop_result_get_matrix(result), row_pick, column_pick, title);
     g_autoptr(CopJob) settings =
@@ -409,9 +340,11 @@ void cop_session_run(CopSession *self)
     g_autoptr(CopJob) job = create_run_job(self);
     gint64 cuts[2];
     if (cop_recut_plan(self->selected, job, cuts)) {
+        self->is_recutting = TRUE;
         for (CopAxis axis = COP_AXIS_ROWS; axis <= COP_AXIS_COLUMNS; axis++)
             if (cuts[axis] > 0)
                 cop_entry_set_cut(self->selected, axis, cuts[axis]);
+        self->is_recutting = FALSE;
         return;
     }
     queue_draft(self);
@@ -459,20 +392,6 @@ void cop_session_remove(CopSession *self, CopEntry *entry)
     advance_queue(self);
 }
 
-static void show_cut_in_draft(CopSession *self, CopAxis axis)
-{
-    gint64 k = cop_entry_get_cut(self->selected, axis);
-    const char *axes = cop_job_get(cop_draft_get_values(self->run_draft), "axis");
-    if (k == 0 || !axes)
-        return;
-    gboolean is_second = axis == COP_AXIS_COLUMNS && !g_str_equal(axes, "columns");
-    if (axis == COP_AXIS_ROWS && g_str_equal(axes, "columns"))
-        return;
-    g_autofree char *count = k > 1 ? g_strdup_printf("%" G_GINT64_FORMAT, k) : NULL;
-    cop_draft_set(self->run_draft, is_second ? "column-height" : "height", NULL, NULL);
-    cop_draft_set(self->run_draft, is_second ? "column-k" : "k", count, NULL);
-}
-
 void cop_session_select(CopSession *self, CopEntry *entry)
 {
     if (self->selected == entry)
@@ -483,10 +402,13 @@ void cop_session_select(CopSession *self, CopEntry *entry)
         keep_settings(left, cop_draft_get_values(self->run_draft));
         load_settings(self, g_object_get_data(G_OBJECT(get_source(self)), SETTINGS_KEY));
     }
-    if (!cop_entry_is_data(entry)) {
-        load_settings(self, cop_entry_get_job(entry));
-        show_cut_in_draft(self, COP_AXIS_ROWS);
-        show_cut_in_draft(self, COP_AXIS_COLUMNS);
+    const CopResult *result = cop_entry_get_result(entry);
+    const CopJob *job =
+        result && entry != self->data ? cop_result_get_job(result) : cop_entry_get_job(entry);
+    if (!cop_job_only_reads(job)) {
+        load_settings(self, job);
+        cop_recut_show(entry, COP_AXIS_ROWS, self->run_draft);
+        cop_recut_show(entry, COP_AXIS_COLUMNS, self->run_draft);
     }
     g_signal_emit(self, signals[CHANGED], 0);
 }
@@ -494,7 +416,6 @@ void cop_session_select(CopSession *self, CopEntry *entry)
 void cop_session_cut(CopSession *self, CopAxis axis, gint64 k)
 {
     cop_entry_set_cut(self->selected, axis, k);
-    show_cut_in_draft(self, axis);
 }
 
 GListModel *cop_session_get_runs(CopSession *self)

@@ -185,12 +185,33 @@ static void suggest_for_image(CopJob *job, const CopResult *data)
     cop_job_set(job, "k", k, NULL);
 }
 
+static gboolean holds_distances(const CopMatrix *matrix)
+{
+    const gint64 n = cop_matrix_get_rows(matrix), sampled = MIN(n, SAMPLED_COLUMNS);
+    if (n < 3 || cop_matrix_get_columns(matrix) != n || cop_matrix_get_stats(matrix)->minimum < 0)
+        return FALSE;
+    for (gint64 i = 0; i < sampled; i++) {
+        for (gint64 j = 0; j <= i; j++) {
+            gint64 row = i * n / sampled, column = j * n / sampled;
+            if (cop_matrix_get(matrix, row, column) !=
+                (i == j ? 0 : cop_matrix_get(matrix, column, row)))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 char *cop_suggest_settings(CopJob *job, const CopResult *data)
 {
     const CopMatrix *matrix = cop_result_get_matrix(data);
     if (cop_names_get_volume(cop_matrix_get_names(matrix, COP_AXIS_ROWS))) {
         suggest_for_image(job, data);
         return NULL;
+    }
+    if (holds_distances(matrix)) {
+        cop_job_apply_settings(job, SETTINGS("precomputed", "true", "linkage", "average"));
+        return g_strdup("This is square and symmetric with zeros on its diagonal, so it is taken "
+                        "as distances, which need no steps.");
     }
     gint64 columns = cop_matrix_get_columns(matrix);
     if (columns > 2 && columns <= MAX_CLUSTERED_COLUMNS)
@@ -221,8 +242,9 @@ static void fit_cut(CopJob *job, const char *count, const char *height, CopPick 
 
 CopJob *cop_suggest_for_subset(const CopJob *origin, CopPick rows, CopPick columns)
 {
-    const char *operation = cop_job_get_operation(origin)->name;
-    CopJob *job = cop_job_new(g_str_equal(operation, "info") ? "hac" : operation, NULL);
+    if (!cop_job_find_param(origin, "k"))
+        return cop_job_new("hac", NULL); /* it made no clusters */
+    CopJob *job = cop_job_new(cop_job_get_operation(origin)->name, NULL);
     cop_job_load_section(job, COP_SECTION_OPERATION, origin);
     fit_cut(job, "k", "height",
             g_strcmp0(cop_job_get(job, "axis"), "columns") == 0 ? columns : rows);

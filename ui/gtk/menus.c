@@ -15,3 +15,36 @@ void cop_menu_button_set_model(GtkMenuButton *button, GMenuModel *model)
     if (model)
         gtk_popover_set_has_arrow(gtk_menu_button_get_popover(button), FALSE);
 }
+
+static gboolean rescue_focus(gpointer popover)
+{
+    GtkRoot *window = gtk_widget_get_root(popover);
+    GtkWidget *focus = window ? gtk_root_get_focus(window) : NULL;
+    if (focus && !gtk_widget_get_mapped(popover) && gtk_widget_is_ancestor(focus, popover)) {
+        gtk_root_set_focus(window, NULL);
+        gtk_widget_grab_focus(gtk_widget_get_parent(popover));
+    }
+    return G_SOURCE_REMOVE;
+}
+
+static void on_menu_closed(GtkWidget *popover)
+{
+    g_idle_add_full(G_PRIORITY_HIGH, rescue_focus, g_object_ref(popover), g_object_unref);
+}
+
+static void on_focus_moved(GtkWindow *window)
+{
+    GtkWidget *focus = gtk_window_get_focus(window);
+    GtkWidget *popover = focus ? gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER_MENU) : NULL;
+    if (!popover)
+        return;
+    g_signal_handlers_disconnect_by_func(popover, on_menu_closed, NULL);
+    g_signal_connect(popover, "closed", G_CALLBACK(on_menu_closed), NULL);
+    if (!gtk_widget_get_mapped(popover))
+        on_menu_closed(popover);
+}
+
+void cop_window_keep_focus_after_menus(GtkWindow *window)
+{
+    g_signal_connect(window, "notify::focus-widget", G_CALLBACK(on_focus_moved), NULL);
+}

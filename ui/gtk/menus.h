@@ -7,3 +7,7 @@ void cop_menu_append_text(GMenu *menu, const char *text, const char *action, GVa
 
 /* Also removes the menu's arrow, beside which the space is black where there is no compositor. */
 void cop_menu_button_set_model(GtkMenuButton *button, GMenuModel *model);
+
+/* GTK 4.8 can leave the focus in a submenu that has closed, and then no key reaches the window.
+ * This returns it to the menu's button. */
+void cop_window_keep_focus_after_menus(GtkWindow *window);

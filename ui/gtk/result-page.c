@@ -12,7 +12,7 @@ struct _CopResultPage {
     GtkStack *stack;
     GtkLabel *warnings, *busy_label, *problem_title, *problem_message;
     GtkImage *problem_icon;
-    GtkWidget *warning_bar, *drop_button, *input_hint;
+    GtkWidget *warning_bar, *drop_button, *import_button;
     CopViewStack *views;
     CopSession *session;
     GActionMap *actions;
@@ -39,8 +39,7 @@ static void show_problem(CopResultPage *self, const char *title, const GError *e
                                  error ? "dialog-warning-symbolic" : "process-stop-symbolic");
     gtk_label_set_text(self->problem_title, title);
     gtk_label_set_text(self->problem_message, message ? message : "Nothing was changed.");
-    gtk_widget_set_visible(self->input_hint,
-                           is_data && g_error_matches(error, COP_ERROR, COP_ERROR_INPUT));
+    gtk_widget_set_visible(self->import_button, self->entry == cop_session_get_data(self->session));
     gtk_widget_set_visible(self->drop_button, can_drop);
     cop_action_set_enabled(self->actions, "drop-constant-rows", can_drop);
     gtk_stack_set_visible_child_name(self->stack, "problem");
@@ -166,7 +165,7 @@ static void cop_result_page_class_init(CopResultPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, problem_message);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, drop_button);
-    gtk_widget_class_bind_template_child(widget_class, CopResultPage, input_hint);
+    gtk_widget_class_bind_template_child(widget_class, CopResultPage, import_button);
     gtk_widget_class_bind_template_child(widget_class, CopResultPage, views);
 }
 

@@ -5,6 +5,7 @@
 #include "ui/gtk/import-dialog.h"
 #include "ui/gtk/inspector.h"
 #include "ui/gtk/job-bar.h"
+#include "ui/gtk/menus.h"
 #include "ui/gtk/opener.h"
 #include "ui/gtk/resources.h"
 #include "ui/gtk/result-page.h"
@@ -98,6 +99,7 @@ CopWindow *cop_window_new(GtkApplication *application)
     bind_parts(self);
     remove_arrow(self->export_button);
     remove_arrow(self->menu_button);
+    cop_window_keep_focus_after_menus(GTK_WINDOW(self));
     cop_opener_fill_menu(self->open_button);
     cop_opener_accept_drops(GTK_WIDGET(self->pages), self->toasts);
     g_signal_connect_object(self->session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);

@@ -176,21 +176,29 @@ class Desktop:
     def texts(self):
         return [widget.text for widget in self.widgets() if widget.text]
 
-    def wait_for_text(self, part):
-        """Returns the first text on the screen that has this in it."""
-        return wait_for(lambda: next((text for text in self.texts() if part in text), None), part)
+    def wait_for_text(self, part, last=False):
+        """Returns the first or the last text on the screen that has this in it."""
+        return wait_for(lambda: [text for text in self.texts() if part in text], part)[-last]
 
-    def find(self, name):
+    def find(self, name, window=None):
         """Returns the last widget with this text or tooltip, once it is usable and at rest."""
 
         def named():
             widgets = [w for w in self.widgets() if name in (w.text, w.tooltip)]
-            return [w for w in widgets if w.is_sensitive and w.width > 0][-1:]
+            usable = [w for w in widgets if w.is_sensitive and w.width > 0]
+            return [w for w in usable if window in (None, w.window)][-1:]
 
         return wait_for(lambda: (found := named()) == named() and found, repr(name))[0]
 
-    def click(self, name):
-        self.xdotool("mousemove", *self.find(name).middle, "click", 1)
+    def click(self, name, window=None):
+        self.xdotool("mousemove", *self.find(name, window).middle, "click", 1)
+
+    def add_step(self, group, title):
+        """Returns once the step's field has the focus."""
+        self.click(self.wait_for_text("Prepare", last=True))
+        for name in "Add Step", group, title:
+            self.click(name)
+        self.find(f"Remove “{title}”")
 
     def type(self, text):
         self.xdotool("type", "--delay", 2, text)

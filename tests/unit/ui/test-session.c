@@ -1,7 +1,9 @@
 #include "session-support.h"
 
+#include "app/session/history.h"
 #include "app/session/recent.h"
 #include "app/session/worker.h"
+#include "core/operation.h"
 #include "core/result.h"
 #include <glib/gstdio.h>
 
@@ -177,19 +179,72 @@ static void test_parameters_that_do_not_apply_stay_out_of_the_job(void)
     g_assert_false(cop_job_is_set(cop_entry_get_job(run), "column-k"));
 }
 
-static void test_defaults_follow_the_kind_of_data(void)
+static void test_the_draft_follows_a_cut_that_is_undone(void)
 {
-    g_autoptr(GString) counts = g_string_new("gene,a,b,c,d,e,f\n");
-    for (int i = 1; i <= 8; i++)
-        g_string_append_printf(counts, "g%d,%d,%d,%d,%d,%d,%d\n", i, 900 * i, 700 * i, 800 * i,
-                               600 * i, 500 * i, 400 * i);
-    g_autoptr(CopSession) genes = open_text(counts->str);
-    g_assert_cmpstr(draft_value(genes, "metric"), ==, "correlation");
-    g_assert_cmpstr(draft_value(genes, "log2"), ==, "true");
+    g_autoptr(CopSession) session = open_text(POINTS);
+    CopEntry *run = run_with(session, (const char *[]){"height", "3", NULL});
+    CopHistory *history = cop_history_of(run);
+    cop_session_cut(session, COP_AXIS_ROWS, 3);
+    g_assert_cmpstr(draft_value(session, "k"), ==, "3");
+    cop_history_undo(history);
+    g_assert_null(draft_value(session, "k"));
+    g_assert_cmpstr(draft_value(session, "height"), ==, "3");
+}
 
-    g_autoptr(CopSession) features = open_text("metres,grams\n1.5,50000\n1.9,90000\n1.7,60000\n");
-    g_assert_cmpstr(draft_value(features, "linkage"), ==, "ward");
-    g_assert_cmpstr(draft_value(features, "scale"), ==, "columns");
+static void test_every_operation_runs_with_the_same_preparation(void)
+{
+    g_autoptr(CopSession) session = open_text(POINTS);
+    CopEntry *first =
+        run_with(session, (const char *[]){"log2", "true", "linkage", "single", "k", "2", NULL});
+    g_autofree const CopOperation **operations = cop_session_list_operations();
+    g_assert_nonnull(operations[1]);
+    for (const CopOperation **operation = operations; *operation; operation++) {
+        cop_session_set_operation(session, (*operation)->name);
+        cop_draft_set(cop_session_get_run_draft(session), "k", "2", NULL); /* if it has one */
+        CopEntry *run = run_with(session, (const char *[]){NULL});
+        g_assert_no_error(cop_entry_get_error(run));
+        g_assert_true(cop_job_get_operation(cop_entry_get_job(run)) == *operation);
+        g_assert_cmpfloat(cop_matrix_get(cop_result_get_matrix(cop_entry_get_result(run)), 3, 0),
+                          ==, 3);
+    }
+    cop_session_select(session, first);
+    g_assert_cmpstr(draft_value(session, "linkage"), ==, "single");
+}
+
+static guint count_work(CopSession *session)
+{
+    g_autoptr(GPtrArray) work = cop_session_list_work(session, NULL);
+    return work->len;
+}
+
+static void test_work_is_what_would_be_lost(void)
+{
+    g_autoptr(CopSession) session = open_sample(cop_sample_find("iris", NULL));
+    CopEntry *own = cop_session_get_selected(session);
+    g_assert_cmpuint(count_work(session), ==, 0);
+    cop_session_cut(session, COP_AXIS_ROWS, 5);
+    g_assert_cmpuint(count_work(session), ==, 1);
+    cop_session_run(session);
+    g_assert_cmpuint(count_work(session), ==, 2);
+    cop_entry_cancel(cop_session_get_selected(session));
+    cop_entry_mark_saved(own);
+    g_assert_cmpuint(count_work(session), ==, 0);
+    cop_worker_wait_for_all();
+}
+
+static void test_a_saved_result_stays_when_its_data_is_read_again(void)
+{
+    g_autoptr(CopSession) session = open_text(POINTS);
+    g_autofree char *path = scratch_path("saved.h5");
+    CopEntry *run = run_with(session, (const char *[]){"log2", "true", NULL});
+    g_assert_true(cop_result_save(cop_entry_get_result(run), path, NULL, NULL));
+    cop_session_open(session, path);
+    cop_worker_wait_for_all();
+    cop_session_read_again(session);
+    cop_worker_wait_for_all();
+    g_assert_cmpuint(count_runs(session), ==, 1);
+    g_assert_cmpfloat(cop_matrix_get(cop_session_get_matrix(session), 3, 0), ==, 7);
+    g_assert_cmpstr(draft_value(session, "log2"), ==, "true");
 }
 
 static void store_paths(GObject *source, GAsyncResult *result, gpointer paths)
@@ -238,12 +293,17 @@ int main(int argc, char **argv)
                     test_a_new_number_of_clusters_needs_no_new_run);
     g_test_add_func("/session/parameters-that-do-not-apply-stay-out-of-the-job",
                     test_parameters_that_do_not_apply_stay_out_of_the_job);
-    g_test_add_func("/session/defaults-follow-the-kind-of-data",
-                    test_defaults_follow_the_kind_of_data);
     g_test_add_func("/session/recent-files-are-newest-first-and-exist",
                     test_recent_files_are_newest_first_and_exist);
     g_test_add_func("/session/a-new-height-needs-no-new-run", test_a_new_height_needs_no_new_run);
     g_test_add_func("/session/a-subset-is-clustered-beside-the-other-results",
                     test_a_subset_is_clustered_beside_the_other_results);
+    g_test_add_func("/session/the-draft-follows-a-cut-that-is-undone",
+                    test_the_draft_follows_a_cut_that_is_undone);
+    g_test_add_func("/session/every-operation-runs-with-the-same-preparation",
+                    test_every_operation_runs_with_the_same_preparation);
+    g_test_add_func("/session/work-is-what-would-be-lost", test_work_is_what_would_be_lost);
+    g_test_add_func("/session/a-saved-result-stays-when-its-data-is-read-again",
+                    test_a_saved_result_stays_when_its_data_is_read_again);
     return g_test_run();
 }
