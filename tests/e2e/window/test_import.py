@@ -47,7 +47,7 @@ def test_a_refused_file_is_mended_by_a_role(launch, tmp_path):
     desktop.export("ctrl+s", "read.h5")
     with h5py.File(tmp_path / "read.h5") as result:
         assert result["matrix"][:, 0].tolist() == [i + 0.5 for i in range(12)]
-        assert [a.attrs["heading"] for a in result["rows/annotations"].values()] == ["batch"]
+        assert [a.attrs["heading"] for a in result["rows/annotations"].values()] == [b"batch"]
 
 
 def test_one_of_thousands_of_columns_is_found_and_left_out(launch, tmp_path):
