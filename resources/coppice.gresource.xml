@@ -23,6 +23,7 @@
     <file>ui/result-page.ui</file>
     <file>ui/sample-card.ui</file>
     <file>ui/search-bar.ui</file>
+    <file>ui/scatter-view.ui</file>
     <file>ui/sidebar.ui</file>
     <file>ui/step-list.ui</file>
     <file>ui/target-button.ui</file>
@@ -32,6 +33,7 @@
   </gresource>
   <gresource prefix="/coppice/icons/scalable/apps">
     <file alias="coppice-matrix-symbolic.svg">icons/coppice-matrix-symbolic.svg</file>
+    <file alias="coppice-pan-symbolic.svg">icons/coppice-pan-symbolic.svg</file>
     <file alias="coppice-sidebar-symbolic.svg">icons/coppice-sidebar-symbolic.svg</file>
     <file alias="coppice-inspector-symbolic.svg">icons/coppice-inspector-symbolic.svg</file>
     <file alias="coppice-tree-symbolic.svg">icons/coppice-tree-symbolic.svg</file>

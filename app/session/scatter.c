@@ -103,6 +103,11 @@ static double value_of(const CopScatter *scatter, CopCoordinate coordinate, gint
                : cop_matrix_get(scatter->matrix, coordinate.index, point);
 }
 
+double cop_scatter_get_value(const CopScatter *scatter, int side, gint64 point)
+{
+    return value_of(scatter, scatter->sides[side].coordinate, point);
+}
+
 static char *title_of(const CopScatter *scatter, CopCoordinate coordinate)
 {
     static const char *const nouns[] = {"Row", "Column"};

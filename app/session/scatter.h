@@ -61,7 +61,18 @@ static inline double cop_scatter_side_to_place(const CopScatterSide *side, doubl
     return (value / 2 - side->low / 2) / (side->high / 2 - side->low / 2);
 }
 
+/* A point's value on one side, with all its digits. */
+double cop_scatter_get_value(const CopScatter *scatter, int side, gint64 point);
+
 /* The place on one side of another point of the same dimensions, such as a cluster's centre. */
 double cop_scatter_project(const CopScatter *scatter, int side, const double *point);
+
+/* Returns the points inside a polygon of places, by the even-odd rule. `corners` holds x and y in
+ * turn. O(n) for an outline that is drawn by hand. */
+CopIndexSet *cop_scatter_enclose(const CopScatter *scatter, const double *corners, guint count);
+
+/* Returns the point nearest to `place` within an ellipse of these radii, or -1. O(n). */
+gint64 cop_scatter_find_nearest(const CopScatter *scatter, const double place[2],
+                                const double radii[2]);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopScatter, cop_scatter_unref)

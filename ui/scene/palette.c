@@ -4,14 +4,12 @@
 #include "core/result.h"
 #include "ui/scene/cut.h"
 
-#define UNCLUSTERED_COLOUR 0x9a9da3
-
 GArray *cop_cluster_palette(const CopResult *result, CopAxis axis, GError **error)
 {
     gint64 k = cop_count_clusters(result, axis);
     g_autoptr(GArray) palette = g_array_new(FALSE, FALSE, sizeof(CopColour));
     for (gint64 label = 0; label <= MAX(k, 1); label++) {
-        CopColour colour = label > 0 ? cop_cluster_colour(label - 1) : UNCLUSTERED_COLOUR;
+        CopColour colour = label > 0 ? cop_cluster_colour(label - 1) : COP_UNCLUSTERED_COLOUR;
         g_array_append_val(palette, colour);
     }
     CopTree tree;

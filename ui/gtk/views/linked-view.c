@@ -284,7 +284,7 @@ static void buildable_init(GtkBuildableIface *interface)
 static void cop_linked_view_map(GtkWidget *widget)
 {
     GTK_WIDGET_CLASS(cop_linked_view_parent_class)->map(widget);
-    note_changes(COP_LINKED_VIEW(widget), 0);
+    note_changes(COP_LINKED_VIEW(widget), COP_CHANGE_RETURN);
 }
 
 static gboolean cop_linked_view_grab_focus(GtkWidget *widget)

@@ -17,6 +17,7 @@ typedef enum {
     COP_CHANGE_SELECTION = 1 << 2,
     COP_CHANGE_APPEARANCE = 1 << 3,
     COP_CHANGE_OTHER_RUNS = 1 << 4,
+    COP_CHANGE_RETURN = 1 << 5, /* it has come onto the screen */
 } CopChanges;
 
 #define COP_TYPE_LINKED_VIEW (cop_linked_view_get_type())

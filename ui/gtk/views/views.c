@@ -4,6 +4,7 @@
 #include "ui/gtk/views/heatmap-page.h"
 #include "ui/gtk/views/judge-view.h"
 #include "ui/gtk/views/profiles-view.h"
+#include "ui/gtk/views/scatter-view.h"
 #include "ui/scene/figures/options.h"
 
 static const CopViewKind kinds[] = {
@@ -17,6 +18,17 @@ static const CopViewKind kinds[] = {
      .applies = cop_result_has_distances,
      .prefers = cop_result_is_of_distances,
      .create = cop_distances_page_new},
+    {.name = "convergence",
+     .title = "Centres",
+     .tooltip = "The centres as they move, and the objective as it falls",
+     .applies = cop_result_has_objective,
+     .create = cop_convergence_view_new,
+     .is_preferred = TRUE,
+     .follows_run = TRUE},
+    {.name = "scatter",
+     .title = "Scatter",
+     .tooltip = "Points on two columns or principal components; drag a lasso to select",
+     .create = cop_scatter_view_new},
     {.name = "profiles",
      .title = "Profiles",
      .tooltip = "Each cluster’s mean and spread",
