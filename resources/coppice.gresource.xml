@@ -7,6 +7,7 @@
     <file>gtk/help-overlay.ui</file>
     <file>ui/compare-view.ui</file>
     <file>ui/entry-row.ui</file>
+    <file>ui/figure-dialog.ui</file>
     <file>ui/heatmap-page.ui</file>
     <file>ui/heatmap-view.ui</file>
     <file>ui/hover-layer.ui</file>
@@ -26,6 +27,7 @@
     <file>ui/scatter-view.ui</file>
     <file>ui/sidebar.ui</file>
     <file>ui/step-list.ui</file>
+    <file>ui/table-view.ui</file>
     <file>ui/target-button.ui</file>
     <file>ui/view-stack.ui</file>
     <file>ui/welcome-page.ui</file>

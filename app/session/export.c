@@ -103,15 +103,19 @@ static gboolean write_named(CopResult *result, gpointer data, CopStagedFile *fil
     return named->write(result, named->name, file, error);
 }
 
-void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, const char *path,
-                      GAsyncReadyCallback callback, gpointer data)
+CopExportWriter cop_export_writer_for(CopExportFunc write, const char *name)
 {
     gsize size = strlen(name) + 1;
     Named *named = g_malloc(sizeof(Named) + size);
     named->write = write;
     memcpy(named->name, name, size);
-    CopExportWriter writer = {write_named, named, g_free, write == cop_export_result_file};
-    cop_export_with_async(entry, writer, path, callback, data);
+    return (CopExportWriter){write_named, named, g_free, write == cop_export_result_file};
+}
+
+void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, const char *path,
+                      GAsyncReadyCallback callback, gpointer data)
+{
+    cop_export_with_async(entry, cop_export_writer_for(write, name), path, callback, data);
 }
 
 char *cop_export_finish(GAsyncResult *result, GError **error)

@@ -33,5 +33,8 @@ typedef struct {
     gboolean saves_result; /* finishing then marks the entry as saved */
 } CopExportWriter;
 
+CopExportWriter cop_export_writer_for(CopExportFunc write, const char *name);
+
+/* Takes over the writer's data. */
 void cop_export_with_async(CopEntry *entry, CopExportWriter writer, const char *path,
                            GAsyncReadyCallback callback, gpointer data);

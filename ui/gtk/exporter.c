@@ -1,37 +1,29 @@
 #include "ui/gtk/exporter.h"
 
-#include "app/session/describe.h"
-#include "app/session/export.h"
 #include "core/operation.h"
 #include "core/output.h"
 #include "core/result.h"
-#include "ui/gtk/file-chooser.h"
-#include "ui/scene/figure.h"
+#include "ui/gtk/figure-dialog.h"
+#include "ui/gtk/saving.h"
 
 /* One kind of file, and the command that writes it. */
 typedef struct {
     CopExporter *exporter;
     const char *name, *title;
-    const char *const *extensions; /* NULL for an output, which knows its own */
-    CopExportFunc write;           /* NULL for the figure */
+    const char *const *extensions; /* NULL where an output or a dialog knows them */
+    CopExportFunc write;           /* NULL for a figure */
     GSimpleAction *action;
 } Kind;
 
 struct _CopExporter {
     GObject parent_instance;
     CopSession *session;
-    AdwToastOverlay *toasts; /* weak: a file may be finished after the window has closed */
+    AdwToastOverlay *toasts; /* weak */
     GPtrArray *kinds;
     CopResultPage *page; /* weak */
     GMenu *menu, *outputs;
     const CopOperation *operation; /* whose outputs the menu has */
 };
-
-typedef struct {
-    const Kind *kind;
-    CopEntry *entry;
-    CopFigureRequest *figure;
-} Request;
 
 G_DEFINE_FINAL_TYPE(CopExporter, cop_exporter, G_TYPE_OBJECT)
 
@@ -42,79 +34,31 @@ static gboolean write_figure(CopResult *result, gpointer request, CopStagedFile 
                                     cop_staged_file_get_stream(file), NULL, error);
 }
 
-static void show_failure(GtkWindow *window, const GError *error)
+static CopExportWriter create_writer(const Kind *kind)
 {
-    g_autofree char *message = cop_describe_message(error->message, NULL);
-    GtkWidget *dialog = adw_message_dialog_new(window, "The File Was Not Written", message);
-    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
-    gtk_window_present(GTK_WINDOW(dialog));
-}
-
-static void on_written(GObject *source, GAsyncResult *result, gpointer exporter)
-{
-    g_autoptr(CopExporter) self = exporter;
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path = cop_export_finish(result, &error);
-    g_debug("export: %s", path ? path : error->message);
-    GtkRoot *window = self->toasts ? gtk_widget_get_root(GTK_WIDGET(self->toasts)) : NULL;
-    if (path && window) {
-        g_autofree char *name = g_filename_display_basename(path);
-        g_autofree char *markup = g_markup_printf_escaped("Saved “%s”", name);
-        adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
-    } else if (window) {
-        show_failure(GTK_WINDOW(window), error);
-    } else if (error) {
-        g_printerr("coppice: %s\n", error->message);
-    }
-}
-
-static void on_path_chosen(const char *path, gpointer data)
-{
-    Request *request = data;
-    const Kind *kind = request->kind;
-    CopExporter *self = g_object_ref(kind->exporter);
-    if (kind->write) {
-        cop_export_async(request->entry, kind->write, kind->name, path, on_written, self);
-        return;
-    }
-    CopExportWriter writer = {write_figure, g_steal_pointer(&request->figure),
-                              (GDestroyNotify)cop_figure_request_free, FALSE};
-    cop_export_with_async(request->entry, writer, path, on_written, self);
-}
-
-static void free_request(gpointer data)
-{
-    Request *request = data;
-    g_clear_pointer(&request->figure, cop_figure_request_free);
-    g_object_unref(request->entry);
-    g_free(request);
-}
-
-/* "golub-labels", from "golub.tsv.gz". */
-static char *suggest_stem(CopSession *session, const Kind *kind)
-{
-    const char *path = cop_job_get(cop_entry_get_job(cop_session_get_data(session)), "file");
-    g_autofree char *base = g_filename_display_basename(path);
-    base[strcspn(base, ".")] = '\0';
-    return g_strdup_printf("%s-%s", base, kind->name);
+    if (kind->write)
+        return cop_export_writer_for(kind->write, kind->name);
+    return (CopExportWriter){write_figure,
+                             cop_view_dup_figure(cop_result_page_get_view(kind->exporter->page)),
+                             (GDestroyNotify)cop_figure_request_free, FALSE};
 }
 
 static void on_activate(GSimpleAction *action, GVariant *unused, const Kind *kind)
 {
     CopExporter *self = kind->exporter;
-    g_autofree char *stem = suggest_stem(self->session, kind);
-    g_autofree char *title = g_strconcat("Save ", kind->title, NULL);
-    Request *request = g_new(Request, 1);
-    *request = (Request){kind, g_object_ref(cop_session_get_selected(self->session)), NULL};
-    if (!kind->write)
-        request->figure = cop_view_dup_figure(cop_result_page_get_view(self->page));
+    if (!kind->write && !kind->extensions) {
+        cop_figure_dialog_present(GTK_WIDGET(self->toasts), self->session,
+                                  cop_view_dup_figure(cop_result_page_get_view(self->page)));
+        return;
+    }
     g_auto(GStrv) extensions =
         kind->extensions ? g_strdupv((GStrv)kind->extensions)
-                         : cop_output_list_extensions(cop_output_find(kind->name),
-                                                      cop_entry_get_result(request->entry));
-    cop_choose_file(GTK_WIDGET(self->toasts),
-                    &(CopFileQuestion){title, stem, (const char *const *)extensions},
-                    on_path_chosen, request, free_request);
+                         : cop_output_list_extensions(
+                               cop_output_find(kind->name),
+                               cop_entry_get_result(cop_session_get_selected(self->session)));
+    cop_save_as(GTK_WIDGET(self->toasts), self->session,
+                (CopSaveQuestion){kind->name, kind->title, (const char *const *)extensions},
+                create_writer(kind));
 }
 
 static void append_item(GMenu *section, const char *name, const char *title)
@@ -175,6 +119,7 @@ static void add_kinds(CopExporter *self, GActionMap *actions)
     static const char *const recipe[] = {".json", NULL};
     static const Kind whole_kinds[] = {
         {.name = "figure", .title = "Figure", .extensions = figure},
+        {.name = "sized-figure", .title = "Figure at a Chosen Size"},
         {.name = "result",
          .title = "Result",
          .extensions = result,

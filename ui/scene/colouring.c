@@ -87,9 +87,10 @@ static gboolean colour_by_annotation(CopColouring *self, const CopResult *result
         return TRUE;
     CopAnnotationSummary summary = cop_annotation_summarise(annotation, self->count);
     if (summary.kind == COP_ANNOTATION_TEXT)
-        return cop_fail(error, COP_ERROR_USAGE,
-                        "cannot colour by \"%s\": that needs numbers, or from 1 to %d different texts",
-                        annotation->heading, COP_MAX_CATEGORIES);
+        return cop_fail(
+            error, COP_ERROR_USAGE,
+            "cannot colour by \"%s\": that needs numbers, or from 1 to %d different texts",
+            annotation->heading, COP_MAX_CATEGORIES);
     g_autofree CopTrack *track = cop_track_new(annotation, &summary, NULL, self->count, 0, error);
     if (track)
         copy_track(self, track);

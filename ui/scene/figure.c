@@ -4,14 +4,11 @@
 
 /* clang-format off */
 static const CopFigure *const figures[] = {
-    &cop_heatmap_figure,     &cop_distances_figure,
-    &cop_profiles_figure,    &cop_judge_figure,
-    &cop_silhouettes_figure, &cop_heights_figure,
-    &cop_inertia_figure,     &cop_objective_figure,
-    &cop_comparison_figure,  NULL,
     &cop_heatmap_figure,
+    &cop_distances_figure,
     &cop_scatter_figure,
     &cop_profiles_figure,
+    &cop_table_figure,
     &cop_judge_figure,
     &cop_silhouettes_figure,
     &cop_heights_figure,

@@ -19,11 +19,13 @@ static CopPlotAxis describe_side(const CopScatterPlot *plot, int index)
 
 static gboolean overlap(CopRect a, CopRect b)
 {
-    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
 }
 
 /* Puts a name on the first side of its point where it covers none of `taken`, and adds it there. */
-static void draw_name(const char *name, CopPoint point, CopRect area, GArray *taken, CopDisplayList *list)
+static void draw_name(const char *name, CopPoint point, CopRect area, GArray *taken,
+                      CopDisplayList *list)
 {
     double width = fmin(cop_text_measure(name, COP_TICK_FONT), 120), height = 11;
     const CopRect sides[] = {{point.x + 6, point.y - height / 2, width, height},
@@ -37,9 +39,10 @@ static void draw_name(const char *name, CopPoint point, CopRect area, GArray *ta
             is_free = !overlap(*box, g_array_index(taken, CopRect, i));
         if (!is_free)
             continue;
-        cop_display_list_add_text(
-            list, name, (CopPoint){box->x, box->y + height / 2},
-            (CopTextStyle){.font = COP_TICK_FONT, .colour = list->theme.text, .max_width = width + 1});
+        cop_display_list_add_text(list, name, (CopPoint){box->x, box->y + height / 2},
+                                  (CopTextStyle){.font = COP_TICK_FONT,
+                                                 .colour = list->theme.text,
+                                                 .max_width = width + 1});
         g_array_append_val(taken, *box);
         return;
     }
@@ -57,7 +60,8 @@ static void draw_names(const CopScatterPlot *plot, CopDisplayList *list, CopRect
     for (gint64 i = 0; i < scatter->count; i++) {
         CopPoint place = {scatter->sides[0].places[i], scatter->sides[1].places[i]};
         if ((has_selection && !cop_index_set_contains(plot->selected, i)) ||
-            !cop_span_contains(plot->visible[0], place.x) || !cop_span_contains(plot->visible[1], place.y))
+            !cop_span_contains(plot->visible[0], place.x) ||
+            !cop_span_contains(plot->visible[1], place.y))
             continue;
         if (taken->len == MOST_NAMES)
             return;
@@ -85,7 +89,8 @@ static void draw_trails(const CopScatterPlot *plot, CopDisplayList *list, CopRec
     for (guint i = 0; plot->trails && i < plot->trails->len; i += 2) {
         const CopPoint *ends = &g_array_index(plot->trails, CopPoint, i);
         const CopPoint step[] = {cop_scatter_plot_to_point(plot, area, ends[0]),
-                                 cop_scatter_plot_to_point(plot, area, ends[1]), {NAN, NAN}};
+                                 cop_scatter_plot_to_point(plot, area, ends[1]),
+                                 {NAN, NAN}};
         if (is_near(step[0]) && is_near(step[1]))
             g_array_append_vals(points, step, G_N_ELEMENTS(step));
     }
@@ -97,25 +102,31 @@ static void draw_centres(const CopScatterPlot *plot, CopDisplayList *list, CopRe
 {
     guint count = plot->centres ? plot->centres->len : 0;
     gboolean is_numbered = count <= MOST_NUMBERED_CENTRES;
-    CopDiscStyle style = {is_numbered ? 8 : 3.5, 1, {list->theme.text, is_numbered ? 1.5 : 1, FALSE}};
+    CopDiscStyle style = {
+        is_numbered ? 8 : 3.5, 1, {list->theme.text, is_numbered ? 1.5 : 1, FALSE}};
     for (guint label = 1; label <= count; label++) {
-        CopPoint point = cop_scatter_plot_to_point(plot, area, g_array_index(plot->centres, CopPoint, label - 1));
+        CopPoint point = cop_scatter_plot_to_point(
+            plot, area, g_array_index(plot->centres, CopPoint, label - 1));
         if (!cop_rect_holds(area, point))
             continue;
         gboolean has_key = plot->colouring->is_by_cluster && label < plot->colouring->keys->len;
-        CopColour fill = has_key ? cop_colouring_get_key(plot->colouring, label)->colour : list->theme.background;
+        CopColour fill = has_key ? cop_colouring_get_key(plot->colouring, label)->colour
+                                 : list->theme.background;
         g_autofree char *number = g_strdup_printf("%u", label);
         cop_display_list_add_disc(list, (CopDisc){point, fill}, style);
         if (is_numbered)
-            cop_display_list_add_text(list, number, point,
-                                      (CopTextStyle){{9.5, TRUE}, cop_colour_for_text_on(fill), COP_ALIGN_CENTRE, FALSE, 0});
+            cop_display_list_add_text(
+                list, number, point,
+                (CopTextStyle){
+                    {9.5, TRUE}, cop_colour_for_text_on(fill), COP_ALIGN_CENTRE, FALSE, 0});
     }
 }
 
 GArray *cop_scatter_place_centres(const CopScatter *scatter, const CopResult *result)
 {
     gint64 count, dimensions;
-    const double *centres = cop_result_get_array(result, "centers", COP_TYPE_F64, &count, &dimensions);
+    const double *centres =
+        cop_result_get_array(result, "centers", COP_TYPE_F64, &count, &dimensions);
     if (!centres || scatter->axis != COP_AXIS_ROWS || count > MOST_CENTRES ||
         dimensions != cop_matrix_get_columns(scatter->matrix))
         return NULL;
@@ -133,13 +144,16 @@ gboolean cop_scatter_plot_draw(const CopScatterPlot *plot, CopDisplayList *list,
 {
     double legend = fmin(cop_scatter_measure_legend(plot->colouring), room.width / 3);
     CopPlotFrame frame = {.axes = {describe_side(plot, 0), describe_side(plot, 1)}};
-    cop_plot_frame_fit(&frame, (CopRect){room.x, room.y, room.width - (legend > 0 ? legend + LEGEND_GAP : 0), room.height});
+    cop_plot_frame_fit(&frame,
+                       (CopRect){room.x, room.y,
+                                 room.width - (legend > 0 ? legend + LEGEND_GAP : 0), room.height});
     cop_plot_frame_draw(&frame, list, TRUE, TRUE);
     layout->area = frame.area;
     layout->n_keys = 0;
     if (legend > 0)
-        cop_scatter_draw_legend(plot->colouring, list,
-                                (CopRect){room.x + room.width - legend, room.y, legend, room.height}, layout);
+        cop_scatter_draw_legend(
+            plot->colouring, list,
+            (CopRect){room.x + room.width - legend, room.y, legend, room.height}, layout);
 
     cop_display_list_begin_clip(list, frame.area);
     gboolean is_drawn = cop_scatter_draw_points(plot, list, frame.area, error);

@@ -36,21 +36,26 @@ gboolean cop_scatter_plot_draw(const CopScatterPlot *plot, CopDisplayList *list,
 gboolean cop_convergence_draw(const CopScatterPlot *plot, const CopResult *result,
                               CopDisplayList *list, CopScatterLayout *layout, GError **error);
 
-/* Returns the places of the result's centres as CopPoint, or NULL if it has none for these points. */
+/* Returns the places of the result's centres as CopPoint, or NULL if it has none for these points.
+ */
 GArray *cop_scatter_place_centres(const CopScatter *scatter, const CopResult *result);
 
-static inline CopPoint cop_scatter_plot_to_point(const CopScatterPlot *plot, CopRect area, CopPoint place)
+static inline CopPoint cop_scatter_plot_to_point(const CopScatterPlot *plot, CopRect area,
+                                                 CopPoint place)
 {
     const CopSpan *visible = plot->visible;
-    return (CopPoint){area.x + (place.x - visible[0].from) / cop_span_length(visible[0]) * area.width,
-                      area.y + (visible[1].to - place.y) / cop_span_length(visible[1]) * area.height};
+    return (CopPoint){
+        area.x + (place.x - visible[0].from) / cop_span_length(visible[0]) * area.width,
+        area.y + (visible[1].to - place.y) / cop_span_length(visible[1]) * area.height};
 }
 
-static inline CopPoint cop_scatter_plot_to_place(const CopScatterPlot *plot, CopRect area, CopPoint point)
+static inline CopPoint cop_scatter_plot_to_place(const CopScatterPlot *plot, CopRect area,
+                                                 CopPoint point)
 {
     const CopSpan *visible = plot->visible;
-    return (CopPoint){visible[0].from + (point.x - area.x) / area.width * cop_span_length(visible[0]),
-                      visible[1].to - (point.y - area.y) / area.height * cop_span_length(visible[1])};
+    return (CopPoint){
+        visible[0].from + (point.x - area.x) / area.width * cop_span_length(visible[0]),
+        visible[1].to - (point.y - area.y) / area.height * cop_span_length(visible[1])};
 }
 
 /* The parts of the drawing, in scatter-points.c and scatter-legend.c. */

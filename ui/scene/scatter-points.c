@@ -45,19 +45,22 @@ static double choose_radius(const Layer *layer, gint64 count)
 
 static CopColour colour_of(const Layer *layer, guint code)
 {
-    return layer->is_faded ? layer->faded : cop_colouring_get_key(layer->plot->colouring, code)->colour;
+    return layer->is_faded ? layer->faded
+                           : cop_colouring_get_key(layer->plot->colouring, code)->colour;
 }
 
 static void draw_discs(const Layer *layer, CopDisplayList *list, gint64 count)
 {
     const CopScatterPlot *plot = layer->plot;
     const CopScatterSide *sides = plot->scatter->sides;
-    CopDiscStyle style = {.radius = choose_radius(layer, count), .opacity = layer->only ? 1 : DISC_OPACITY};
+    CopDiscStyle style = {.radius = choose_radius(layer, count),
+                          .opacity = layer->only ? 1 : DISC_OPACITY};
     for (gint64 i = next_point(layer, 0); i >= 0; i = next_point(layer, i + 1)) {
-        CopPoint point = cop_scatter_plot_to_point(plot, layer->area,
-                                                   (CopPoint){sides[0].places[i], sides[1].places[i]});
+        CopPoint point = cop_scatter_plot_to_point(
+            plot, layer->area, (CopPoint){sides[0].places[i], sides[1].places[i]});
         if (cop_rect_holds(layer->area, point))
-            cop_display_list_add_disc(list, (CopDisc){point, colour_of(layer, plot->colouring->codes[i])}, style);
+            cop_display_list_add_disc(
+                list, (CopDisc){point, colour_of(layer, plot->colouring->codes[i])}, style);
     }
 }
 
@@ -119,11 +122,13 @@ static void develop(const Raster *raster, const Ink *sums, float greatest, guint
             float weight = line[x][3];
             if (weight == 0)
                 continue;
-            float opacity = weight <= 1 ? weight * LONE_OPACITY : LONE_OPACITY + gain * logf(weight);
+            float opacity =
+                weight <= 1 ? weight * LONE_OPACITY : LONE_OPACITY + gain * logf(weight);
             Ink ink = line[x] * (MIN(opacity, 1) / weight);
             guint32 alpha = (guint32)(ink[3] * 255);
             pixels[y * raster->width + x] = alpha << 24 | MIN((guint32)ink[0], alpha) << 16 |
-                                            MIN((guint32)ink[1], alpha) << 8 | MIN((guint32)ink[2], alpha);
+                                            MIN((guint32)ink[1], alpha) << 8 |
+                                            MIN((guint32)ink[2], alpha);
         }
     }
 }
@@ -134,12 +139,14 @@ static gboolean draw_image(const Layer *layer, Raster *raster, gint64 count, Cop
     double radius = MIN(choose_radius(layer, count) * raster->resolution, MOST_REACH);
     raster->reach = (int)ceil(radius - 0.5);
     raster->stride = raster->width + 2 * raster->reach;
-    g_autofree Ink *sums = cop_new(Ink, (gint64)raster->stride * (raster->height + 2 * raster->reach), error);
+    g_autofree Ink *sums =
+        cop_new(Ink, (gint64)raster->stride * (raster->height + 2 * raster->reach), error);
     guint32 *pixels = sums ? cop_new(guint32, (gint64)raster->width * raster->height, error) : NULL;
     if (!pixels)
         return FALSE;
     develop(raster, sums, spread_bins(raster, radius, sums), pixels);
-    cop_display_list_add_picture(list, (CopPicture){pixels, raster->width, raster->height, layer->area});
+    cop_display_list_add_picture(list,
+                                 (CopPicture){pixels, raster->width, raster->height, layer->area});
     return TRUE;
 }
 
@@ -152,16 +159,19 @@ static gboolean draw_layer(const Layer *layer, CopDisplayList *list, GError **er
         return TRUE;
     }
     CopRect area = layer->area;
-    Raster raster = {.resolution = MIN(list->resolution, sqrt(MOST_PIXELS / area.width / area.height))};
+    Raster raster = {.resolution =
+                         MIN(list->resolution, sqrt(MOST_PIXELS / area.width / area.height))};
     raster.width = (int)ceil(area.width * raster.resolution);
     raster.height = (int)ceil(area.height * raster.resolution);
     g_autofree Ink *inks = cop_new(Ink, plot->colouring->keys->len, error);
-    g_autofree Ink *bins = raster.bins = inks ? cop_new(Ink, (gint64)raster.width * raster.height, error) : NULL;
+    g_autofree Ink *bins = raster.bins =
+        inks ? cop_new(Ink, (gint64)raster.width * raster.height, error) : NULL;
     if (!bins)
         return FALSE;
     for (guint code = 0; code < plot->colouring->keys->len; code++) {
         CopColour colour = colour_of(layer, code);
-        inks[code] = (Ink){(float)(colour >> 16), (float)(colour >> 8 & 0xff), (float)(colour & 0xff), 1};
+        inks[code] =
+            (Ink){(float)(colour >> 16), (float)(colour >> 8 & 0xff), (float)(colour & 0xff), 1};
     }
     count = fill_bins(layer, &raster, inks);
     if (count > plot->most_discs)

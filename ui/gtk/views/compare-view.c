@@ -223,6 +223,19 @@ static char *describe(CopLinkedView *view, CopPoint point)
         share / (double)MAX(self->shown->totals[1][column], 1), table->titles[1][column]);
 }
 
+static void click(CopLinkedView *view, CopPoint point, int presses, GdkModifierType keys)
+{
+    CopCompareView *self = COP_COMPARE_VIEW(view);
+    gint64 cell = find_cell(self, point);
+    if (cell < 0 || presses > 1)
+        return;
+    g_autoptr(CopIndexSet) members = cop_index_set_new(cop_matrix_get_length(
+        cop_result_get_matrix(cop_linked_view_get_result(self)), self->shown->axis));
+    for (gint64 i = 0; i < members->length; i++)
+        cop_index_set_put(members, i, self->shown->table->cells[i] == cell);
+    cop_linked_view_select(self, members, keys);
+}
+
 static void on_copy(CopCompareView *self)
 {
     g_autofree char *text = self->shown ? cop_comparison_to_text(self->shown) : NULL;
@@ -269,6 +282,7 @@ static void cop_compare_view_class_init(CopCompareViewClass *class)
     view_class->offers_axis = cop_is_clustered;
     view_class->get_usual_axis = cop_comparison_usual_axis;
     view_class->describe = describe;
+    view_class->click = click;
     g_type_ensure(COP_TYPE_CHOICE);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/compare-view.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopCompareView, choice);

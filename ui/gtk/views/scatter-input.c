@@ -30,7 +30,8 @@ static void show(CopScatterInput *self, CopSpan x, CopSpan y)
 {
     const CopSpan wanted[] = {x, y};
     for (int i = 0; i < 2; i++) {
-        double middle = CLAMP(cop_span_middle(wanted[i]), 0, 1), half = cop_span_length(wanted[i]) / 2;
+        double middle = CLAMP(cop_span_middle(wanted[i]), 0, 1),
+               half = cop_span_length(wanted[i]) / 2;
         self->plot->visible[i] = (CopSpan){middle - half, middle + half};
     }
     g_signal_emit(self, moved_signal, 0);
@@ -53,7 +54,8 @@ static CopSpan shrink(CopSpan span, double factor, double anchor)
 static void zoom(CopScatterInput *self, double factor, CopPoint point)
 {
     CopPoint anchor = cop_scatter_plot_to_place(self->plot, self->layout->area, point);
-    show(self, shrink(self->plot->visible[0], factor, anchor.x), shrink(self->plot->visible[1], factor, anchor.y));
+    show(self, shrink(self->plot->visible[0], factor, anchor.x),
+         shrink(self->plot->visible[1], factor, anchor.y));
 }
 
 static void on_motion(CopScatterInput *self, double x, double y)
@@ -62,9 +64,11 @@ static void on_motion(CopScatterInput *self, double x, double y)
 }
 
 /* A wheel zooms and a touchpad pans, as in the heatmap. */
-static gboolean on_scroll(CopScatterInput *self, double x, double y, GtkEventControllerScroll *controller)
+static gboolean on_scroll(CopScatterInput *self, double x, double y,
+                          GtkEventControllerScroll *controller)
 {
-    GdkModifierType keys = gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller));
+    GdkModifierType keys =
+        gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller));
     gboolean is_wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
     double points = is_wheel ? POINTS_PER_NOTCH : 1;
     if (!cop_rect_holds(self->layout->area, self->pointer))
@@ -84,7 +88,8 @@ static void on_pinch_begin(CopScatterInput *self)
 static void on_pinch(CopScatterInput *self, double scale, GtkGesture *gesture)
 {
     CopPoint centre;
-    if (!is_ready(self) || scale <= 0 || !gtk_gesture_get_bounding_box_center(gesture, &centre.x, &centre.y))
+    if (!is_ready(self) || scale <= 0 ||
+        !gtk_gesture_get_bounding_box_center(gesture, &centre.x, &centre.y))
         return;
     zoom(self, scale / self->pinch_scale, centre);
     self->pinch_scale = scale;
@@ -93,14 +98,32 @@ static void on_pinch(CopScatterInput *self, double scale, GtkGesture *gesture)
 static void on_drag_begin(CopScatterInput *self, double x, double y, GtkGestureSingle *gesture)
 {
     g_autoptr(GVariant) pans = g_action_get_state(G_ACTION(self->pans));
-    self->is_panning =
-        g_variant_get_boolean(pans) || gtk_gesture_single_get_current_button(gesture) != GDK_BUTTON_PRIMARY;
+    self->is_panning = g_variant_get_boolean(pans) ||
+                       gtk_gesture_single_get_current_button(gesture) != GDK_BUTTON_PRIMARY;
     self->drag_offset = (CopPoint){0, 0};
     g_array_set_size(self->lasso, 0);
     g_array_append_vals(self->lasso, &(CopPoint){x, y}, 1);
 }
 
-static void on_drag_update(CopScatterInput *self, double x, double y)
+/* GTK gives one motion a frame, and a quick hand turns corners in between. */
+static void add_skipped_corners(CopScatterInput *self, CopPoint pointer, GdkEvent *event)
+{
+    guint count = 0;
+    CopPoint last;
+    if (!event || gdk_event_get_event_type(event) != GDK_MOTION_NOTIFY ||
+        !gdk_event_get_position(event, &last.x, &last.y))
+        return;
+    g_autofree GdkTimeCoord *history = gdk_event_get_history(event, &count);
+    for (guint i = 0; i < count; i++) {
+        CopPoint corner = {pointer.x + history[i].axes[GDK_AXIS_X] - last.x,
+                           pointer.y + history[i].axes[GDK_AXIS_Y] - last.y};
+        if (history[i].flags & GDK_AXIS_FLAG_X && history[i].flags & GDK_AXIS_FLAG_Y)
+            g_array_append_val(self->lasso, corner);
+    }
+}
+
+static void on_drag_update(CopScatterInput *self, double x, double y,
+                           GtkEventController *controller)
 {
     CopPoint step = {x - self->drag_offset.x, y - self->drag_offset.y};
     if (!is_ready(self) || self->lasso->len == 0 || hypot(step.x, step.y) < LEAST_STEP)
@@ -111,11 +134,14 @@ static void on_drag_update(CopScatterInput *self, double x, double y)
         return;
     }
     CopPoint start = g_array_index(self->lasso, CopPoint, 0);
-    g_array_append_vals(self->lasso, &(CopPoint){start.x + x, start.y + y}, 1);
+    CopPoint pointer = {start.x + x, start.y + y};
+    add_skipped_corners(self, pointer, gtk_event_controller_get_current_event(controller));
+    g_array_append_val(self->lasso, pointer);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static void enclose(CopScatterInput *self, const CopPoint *corners, guint count, GdkModifierType keys)
+static void enclose(CopScatterInput *self, const CopPoint *corners, guint count,
+                    GdkModifierType keys)
 {
     g_autofree double *places = g_new(double, 2 * (gsize)count);
     for (gsize i = 0; i < count; i++) {
@@ -129,14 +155,15 @@ static void enclose(CopScatterInput *self, const CopPoint *corners, guint count,
 
 static void on_drag_end(CopScatterInput *self, double x, double y, GtkEventController *controller)
 {
-    on_drag_update(self, x, y);
+    on_drag_update(self, x, y, controller);
     const CopPoint *corners = (CopPoint *)self->lasso->data;
     double reach = 0;
     for (guint i = 1; i < self->lasso->len; i++)
         reach = fmax(reach, hypot(corners[i].x - corners[0].x, corners[i].y - corners[0].y));
     /* Anything smaller is a click by an unsteady hand. */
     if (is_ready(self) && self->lasso->len >= 3 && reach > 4 * LEAST_STEP)
-        enclose(self, corners, self->lasso->len, gtk_event_controller_get_current_event_state(controller));
+        enclose(self, corners, self->lasso->len,
+                gtk_event_controller_get_current_event_state(controller));
     g_array_set_size(self->lasso, 0);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -159,7 +186,8 @@ static void on_zoom(GSimpleAction *action, GVariant *factor, gpointer input)
 {
     CopRect area = COP_SCATTER_INPUT(input)->layout->area;
     if (is_ready(input))
-        zoom(input, g_variant_get_double(factor), (CopPoint){area.x + area.width / 2, area.y + area.height / 2});
+        zoom(input, g_variant_get_double(factor),
+             (CopPoint){area.x + area.width / 2, area.y + area.height / 2});
 }
 
 static void on_pan(GSimpleAction *action, GVariant *views, gpointer input)
@@ -183,13 +211,16 @@ static void on_select_visible(GSimpleAction *action, GVariant *unused, gpointer 
     CopRect area = COP_SCATTER_INPUT(input)->layout->area;
     double right = area.x + area.width, bottom = area.y + area.height;
     if (is_ready(input))
-        enclose(input, (CopPoint[]){{area.x, area.y}, {right, area.y}, {right, bottom}, {area.x, bottom}}, 4, 0);
+        enclose(input,
+                (CopPoint[]){{area.x, area.y}, {right, area.y}, {right, bottom}, {area.x, bottom}},
+                4, 0);
 }
 
 static void listen(CopScatterInput *self, GtkWidget *drawing)
 {
     GtkEventController *motion = gtk_event_controller_motion_new();
-    GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+    GtkEventController *scroll =
+        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
     GtkGesture *drag = gtk_gesture_drag_new(), *pinch = gtk_gesture_zoom_new();
     const struct {
         gpointer controller;
@@ -207,7 +238,8 @@ static void listen(CopScatterInput *self, GtkWidget *drawing)
     };
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
     for (gsize i = 0; i < G_N_ELEMENTS(handlers); i++) {
-        g_signal_connect_object(handlers[i].controller, handlers[i].signal, handlers[i].handler, self, G_CONNECT_SWAPPED);
+        g_signal_connect_object(handlers[i].controller, handlers[i].signal, handlers[i].handler,
+                                self, G_CONNECT_SWAPPED);
         if (!gtk_event_controller_get_widget(handlers[i].controller))
             gtk_widget_add_controller(drawing, handlers[i].controller);
     }
@@ -248,9 +280,10 @@ static void cop_scatter_input_class_init(CopScatterInputClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = cop_scatter_input_finalize;
     GTK_WIDGET_CLASS(class)->snapshot = cop_scatter_input_snapshot;
-    moved_signal = g_signal_new("moved", COP_TYPE_SCATTER_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    enclosed_signal = g_signal_new("enclosed", COP_TYPE_SCATTER_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                   G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
+    moved_signal = g_signal_new("moved", COP_TYPE_SCATTER_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
+    enclosed_signal = g_signal_new("enclosed", COP_TYPE_SCATTER_INPUT, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
 }
 
 static void cop_scatter_input_init(CopScatterInput *self)

@@ -1,5 +1,5 @@
-/* Lets the pointer and the keys pan and zoom a scatter plot, and draw a lasso on it. It lies over the
- * drawing, and shows the lasso.
+/* Lets the pointer and the keys pan and zoom a scatter plot, and draw a lasso on it. It lies over
+ * the drawing, and shows the lasso.
  *
  * Signals: "moved", and "enclosed" (CopIndexSet *points, guint keys). */
 #pragma once

@@ -38,8 +38,8 @@ void cop_scatter_state_set_scatter(CopScatterState *state, CopScatter *scatter)
     g_array_set_size(state->trails, 0);
 }
 
-/* Clusters are numbered afresh at each step, so a centre is taken to come from the nearest. */
-static void add_steps(GArray *trails, const GArray *before, const GArray *after)
+/* Clusters are numbered afresh at the end, when a centre is taken to come from the nearest. */
+static void add_steps(GArray *trails, const GArray *before, const GArray *after, gboolean is_final)
 {
     for (guint i = 0; i < after->len; i++) {
         CopPoint step[2] = {{NAN, NAN}, g_array_index(after, CopPoint, i)};
@@ -47,7 +47,7 @@ static void add_steps(GArray *trails, const GArray *before, const GArray *after)
         for (guint j = 0; j < before->len; j++) {
             CopPoint from = g_array_index(before, CopPoint, j);
             double distance = hypot(from.x - step[1].x, from.y - step[1].y);
-            if (distance < least) {
+            if (is_final ? distance < least : i == j) {
                 least = distance;
                 step[0] = from;
             }
@@ -59,16 +59,17 @@ static void add_steps(GArray *trails, const GArray *before, const GArray *after)
         g_array_remove_range(trails, 0, trails->len - MOST_TRAIL_ENDS);
 }
 
-void cop_scatter_state_follow(CopScatterState *state, const CopResult *result)
+void cop_scatter_state_follow(CopScatterState *state, const CopResult *result, gboolean is_final)
 {
     gint64 steps = 0;
     cop_result_get_array(result, "objective", COP_TYPE_F64, &steps, NULL);
     g_autoptr(GArray) before = state->centres;
     state->centres = cop_scatter_place_centres(state->scatter, result);
+    /* After a restart the trails lead elsewhere. */
     if (steps < state->steps)
-        g_array_set_size(state->trails, 0); /* it has started again */
+        g_array_set_size(state->trails, 0);
     else if (before && state->centres && before->len <= MOST_TRAILED_CENTRES)
-        add_steps(state->trails, before, state->centres);
+        add_steps(state->trails, before, state->centres, is_final);
     state->steps = steps;
 }
 
@@ -125,16 +126,19 @@ void cop_offer_coordinates(CopChoice *choice, CopMatrix *matrix, CopAxis axis, C
     gint64 components = cop_scatter_count_components(matrix, axis);
     gint64 last = components + cop_matrix_get_length(matrix, cop_axis_other(axis));
     cop_choice_set_items(choice, (guint)last + 1,
-                         axis == COP_AXIS_ROWS ? name_coordinate_of_rows : name_coordinate_of_columns,
+                         axis == COP_AXIS_ROWS ? name_coordinate_of_rows
+                                               : name_coordinate_of_columns,
                          cop_matrix_ref(matrix), (GDestroyNotify)cop_matrix_unref);
-    const gint64 firsts[] = {
-        [COP_COORDINATE_COMPONENT] = 0, [COP_COORDINATE_VALUE] = components, [COP_COORDINATE_POSITION] = last};
+    const gint64 firsts[] = {[COP_COORDINATE_COMPONENT] = 0,
+                             [COP_COORDINATE_VALUE] = components,
+                             [COP_COORDINATE_POSITION] = last};
     cop_choice_set(choice, (guint)(firsts[chosen.kind] + chosen.index));
 }
 
 char *cop_get_offered_coordinate(CopChoice *choice, const CopMatrix *matrix, CopAxis axis)
 {
-    return cop_coordinate_to_text(matrix, axis, coordinate_at(matrix, axis, cop_choice_get(choice)));
+    return cop_coordinate_to_text(matrix, axis,
+                                  coordinate_at(matrix, axis, cop_choice_get(choice)));
 }
 
 static const char *colouring_at(const CopMatrix *matrix, CopAxis axis, guint index)
@@ -142,11 +146,13 @@ static const char *colouring_at(const CopMatrix *matrix, CopAxis axis, guint ind
     const CopNames *names = cop_matrix_get_names(matrix, axis);
     if (index == 0)
         return COP_COLOUR_BY_CLUSTER;
-    return index <= cop_names_count_annotations(names) ? cop_names_get_annotation(names, index - 1)->heading
-                                                       : COP_COLOUR_BY_NOTHING;
+    return index <= cop_names_count_annotations(names)
+               ? cop_names_get_annotation(names, index - 1)->heading
+               : COP_COLOUR_BY_NOTHING;
 }
 
-void cop_offer_colourings(CopChoice *choice, const CopMatrix *matrix, CopAxis axis, const char *chosen)
+void cop_offer_colourings(CopChoice *choice, const CopMatrix *matrix, CopAxis axis,
+                          const char *chosen)
 {
     guint last = cop_names_count_annotations(cop_matrix_get_names(matrix, axis)) + 1, selected = 0;
     GPtrArray *titles = g_ptr_array_new_with_free_func(g_free);

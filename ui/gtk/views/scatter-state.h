@@ -1,5 +1,5 @@
-/* What a scatter view shows of one axis of an entry. The entry keeps it, so that it comes back as it
- * was left, and lasts from a run to its result. */
+/* What a scatter view shows of one axis of an entry. The entry keeps it, so that it comes back as
+ * it was left, and lasts from a run to its result. */
 #pragma once
 
 #include "app/session/entry.h"
@@ -22,15 +22,17 @@ CopScatterState *cop_scatter_state_of(CopEntry *entry, CopAxis axis);
 void cop_scatter_state_set_scatter(CopScatterState *state, CopScatter *scatter);
 
 /* Moves the centres to those of `result`, and lengthens their trails. */
-void cop_scatter_state_follow(CopScatterState *state, const CopResult *result);
+void cop_scatter_state_follow(CopScatterState *state, const CopResult *result, gboolean is_final);
 
 /* Sets the options that give the same figure. */
 void cop_scatter_state_describe(const CopScatterState *state, CopFigureRequest *request);
 
 /* A choice among the principal components and then the columns, and the text of its item. */
-void cop_offer_coordinates(CopChoice *choice, CopMatrix *matrix, CopAxis axis, CopCoordinate chosen);
+void cop_offer_coordinates(CopChoice *choice, CopMatrix *matrix, CopAxis axis,
+                           CopCoordinate chosen);
 char *cop_get_offered_coordinate(CopChoice *choice, const CopMatrix *matrix, CopAxis axis);
 
 /* A choice among the clusters, the annotations and nothing, and the text of its item. */
-void cop_offer_colourings(CopChoice *choice, const CopMatrix *matrix, CopAxis axis, const char *chosen);
+void cop_offer_colourings(CopChoice *choice, const CopMatrix *matrix, CopAxis axis,
+                          const char *chosen);
 const char *cop_get_offered_colouring(CopChoice *choice, const CopMatrix *matrix, CopAxis axis);

@@ -75,8 +75,9 @@ static void free_painting(gpointer data)
 static gboolean place(gpointer data, CopResult *result, const CopWatch *watch, GError **error)
 {
     Placing *placing = data;
-    placing->scatter = cop_scatter_new(cop_result_get_matrix(result), placing->axis, placing->coordinates[0],
-                                       placing->coordinates[1], placing->earlier, watch, error);
+    placing->scatter =
+        cop_scatter_new(cop_result_get_matrix(result), placing->axis, placing->coordinates[0],
+                        placing->coordinates[1], placing->earlier, watch, error);
     return placing->scatter != NULL;
 }
 
@@ -94,13 +95,14 @@ static void show_if_ready(CopScatterView *self)
     const CopScatter *scatter = self->state->scatter;
     if (!scatter || !self->colouring)
         return;
-    cop_scatter_state_follow(self->state, self->result);
-    g_autofree char *summary =
-        g_strdup_printf("%s against %s, coloured by %s", scatter->sides[1].title, scatter->sides[0].title,
-                        self->colouring->title ? self->colouring->title : "nothing");
+    gboolean is_final = cop_entry_get_result(cop_linked_view_get_entry(self)) != NULL;
+    cop_scatter_state_follow(self->state, self->result, is_final);
+    g_autofree char *summary = g_strdup_printf(
+        "%s against %s, coloured by %s", scatter->sides[1].title, scatter->sides[0].title,
+        self->colouring->title ? self->colouring->title : "nothing");
     cop_linked_view_redraw(self, summary);
-    g_debug("plotted: %s; %u keys; step %" G_GINT64_FORMAT "%s", summary, self->colouring->keys->len,
-            self->state->steps, cop_entry_get_result(cop_linked_view_get_entry(self)) ? "" : ", running");
+    g_debug("plotted: %s; %u keys; step %" G_GINT64_FORMAT "%s", summary,
+            self->colouring->keys->len, self->state->steps, is_final ? "" : ", running");
 }
 
 static void on_placed(gpointer view, gpointer data, const GError *error)
@@ -133,7 +135,8 @@ static void start_placing(CopScatterView *self)
     Placing *placing = g_new(Placing, 1);
     *placing = (Placing){cop_linked_view_get_axis(self),
                          {g_strdup(state->coordinates[0]), g_strdup(state->coordinates[1])},
-                         state->scatter ? cop_scatter_ref(state->scatter) : NULL, NULL};
+                         state->scatter ? cop_scatter_ref(state->scatter) : NULL,
+                         NULL};
     if (!state->scatter || !state->scatter->components)
         cop_notice_show_busy(cop_linked_view_get_notice(self), "Placing the points…");
     cop_work_start(self->placing, cop_linked_view_get_entry(self), placing);
@@ -142,7 +145,8 @@ static void start_placing(CopScatterView *self)
 static GHashTable *get_heatmap_options(CopScatterView *self)
 {
     CopEntry *entry = cop_linked_view_get_entry(self);
-    return cop_entry_get_result(entry) ? cop_appearance_get_options(cop_appearance_of(entry)) : NULL;
+    return cop_entry_get_result(entry) ? cop_appearance_get_options(cop_appearance_of(entry))
+                                       : NULL;
 }
 
 static void start_painting(CopScatterView *self)
@@ -159,15 +163,16 @@ static void on_coordinate_chosen(CopScatterView *self, CopChoice *choice)
 {
     char **coordinate = &self->state->coordinates[choice == self->y_choice];
     g_free(*coordinate);
-    *coordinate = cop_get_offered_coordinate(choice, get_matrix(self), cop_linked_view_get_axis(self));
+    *coordinate =
+        cop_get_offered_coordinate(choice, get_matrix(self), cop_linked_view_get_axis(self));
     start_placing(self);
 }
 
 static void on_colour_chosen(CopScatterView *self)
 {
     g_free(self->state->colour_by);
-    self->state->colour_by =
-        g_strdup(cop_get_offered_colouring(self->colour_choice, get_matrix(self), cop_linked_view_get_axis(self)));
+    self->state->colour_by = g_strdup(cop_get_offered_colouring(
+        self->colour_choice, get_matrix(self), cop_linked_view_get_axis(self)));
     start_painting(self);
 }
 
@@ -181,14 +186,16 @@ static void load_state(CopScatterView *self)
     for (int i = 0; i < 2; i++) {
         CopCoordinate chosen;
         cop_coordinate_parse(get_matrix(self), axis, i, state->coordinates[i], &chosen, NULL);
-        cop_offer_coordinates(i == 0 ? self->x_choice : self->y_choice, get_matrix(self), axis, chosen);
+        cop_offer_coordinates(i == 0 ? self->x_choice : self->y_choice, get_matrix(self), axis,
+                              chosen);
         is_placed = is_placed && state->scatter->sides[i].coordinate.kind == chosen.kind &&
                     state->scatter->sides[i].coordinate.index == chosen.index;
     }
     if (!state->colour_by)
-        state->colour_by = g_strdup(cop_entry_get_cut(entry, axis) > 1
-                                        ? COP_COLOUR_BY_CLUSTER
-                                        : cop_colouring_get_usual(cop_linked_view_get_result(self), axis));
+        state->colour_by =
+            g_strdup(cop_entry_get_cut(entry, axis) > 1
+                         ? COP_COLOUR_BY_CLUSTER
+                         : cop_colouring_get_usual(cop_linked_view_get_result(self), axis));
     cop_offer_colourings(self->colour_choice, get_matrix(self), axis, state->colour_by);
     if (!is_placed)
         start_placing(self);
@@ -226,20 +233,28 @@ static void draw(CopLinkedView *view, CopDisplayList *list)
     gint64 start = g_get_monotonic_time();
     g_clear_pointer(&self->scatter, cop_scatter_unref);
     self->scatter = cop_scatter_ref(state->scatter);
-    self->plot = (CopScatterPlot){self->scatter, self->colouring, cop_linked_view_get_selected(self),
-                                  {state->visible[0], state->visible[1]}, state->centres,
-                                  self->shows_objective ? state->trails : NULL, MOST_DISCS};
+    self->plot = (CopScatterPlot){self->scatter,
+                                  self->colouring,
+                                  cop_linked_view_get_selected(self),
+                                  {state->visible[0], state->visible[1]},
+                                  state->centres,
+                                  self->shows_objective ? state->trails : NULL,
+                                  MOST_DISCS};
     g_autoptr(GError) error = NULL;
     if (self->shows_objective)
         cop_convergence_draw(&self->plot, self->result, list, &self->layout, &error);
     else
-        cop_scatter_plot_draw(&self->plot, list, cop_display_list_get_room(list), &self->layout, &error);
+        cop_scatter_plot_draw(&self->plot, list, cop_display_list_get_room(list), &self->layout,
+                              &error);
     if (error)
-        cop_draw_heading(list, NULL, error->message, (CopPoint){self->layout.area.x, self->layout.area.y},
+        cop_draw_heading(list, NULL, error->message,
+                         (CopPoint){self->layout.area.x, self->layout.area.y},
                          self->layout.area.width);
     g_autofree char *facts = g_strdup_printf(
-        "%" G_GINT64_FORMAT " selected, zoom %.0f%%, %" G_GINT64_FORMAT " us", cop_index_set_count(self->plot.selected),
-        100 * cop_span_length(COP_SCATTER_WHOLE) / cop_span_length(state->visible[0]), g_get_monotonic_time() - start);
+        "%" G_GINT64_FORMAT " selected, zoom %.0f%%, %" G_GINT64_FORMAT " us",
+        cop_index_set_count(self->plot.selected),
+        100 * cop_span_length(COP_SCATTER_WHOLE) / cop_span_length(state->visible[0]),
+        g_get_monotonic_time() - start);
     cop_log_place(cop_linked_view_get_drawing(self), "scatter", facts, self->layout.area);
 }
 
@@ -257,8 +272,10 @@ static gint64 find_point(CopScatterView *self, CopPoint point)
     if (!cop_rect_holds(area, point))
         return -1;
     CopPoint at = cop_scatter_plot_to_place(&self->plot, area, point);
-    CopPoint edge = cop_scatter_plot_to_place(&self->plot, area, (CopPoint){point.x + PICK_RADIUS, point.y - PICK_RADIUS});
-    return cop_scatter_find_nearest(self->scatter, (double[]){at.x, at.y}, (double[]){edge.x - at.x, edge.y - at.y});
+    CopPoint edge = cop_scatter_plot_to_place(
+        &self->plot, area, (CopPoint){point.x + PICK_RADIUS, point.y - PICK_RADIUS});
+    return cop_scatter_find_nearest(self->scatter, (double[]){at.x, at.y},
+                                    (double[]){edge.x - at.x, edge.y - at.y});
 }
 
 static char *describe(CopLinkedView *view, CopPoint point)
@@ -278,7 +295,8 @@ static char *describe(CopLinkedView *view, CopPoint point)
         g_string_append_printf(text, "\n%s: %s", scatter->sides[i].title, value);
     }
     const CopNames *names = cop_matrix_get_names(scatter->matrix, scatter->axis);
-    for (guint i = 0; i < MIN(cop_names_count_annotations(names), MOST_DESCRIBED_ANNOTATIONS); i++) {
+    for (guint i = 0; i < MIN(cop_names_count_annotations(names), MOST_DESCRIBED_ANNOTATIONS);
+         i++) {
         const CopTextColumn *annotation = cop_names_get_annotation(names, i);
         g_string_append_printf(text, "\n%s: %s", annotation->heading, annotation->values[index]);
     }
@@ -290,7 +308,8 @@ static void click(CopLinkedView *view, CopPoint point, int presses, GdkModifierT
     CopScatterView *self = COP_SCATTER_VIEW(view);
     for (guint i = 0; self->colouring && i < self->layout.n_keys; i++) {
         if (cop_rect_holds(self->layout.keys[i].rect, point)) {
-            g_autoptr(CopIndexSet) members = cop_colouring_find_members(self->colouring, self->layout.keys[i].code);
+            g_autoptr(CopIndexSet) members =
+                cop_colouring_find_members(self->colouring, self->layout.keys[i].code);
             cop_linked_view_select(self, members, keys);
         }
     }
@@ -310,13 +329,16 @@ static CopFigureRequest *dup_figure(CopLinkedView *view)
 {
     static const char *const shared[] = {"track-colors", "row-tracks", "column-tracks"};
     CopScatterView *self = COP_SCATTER_VIEW(view);
-    CopFigureRequest *request = cop_figure_request_new(self->shows_objective ? "convergence" : "scatter");
+    CopFigureRequest *request =
+        cop_figure_request_new(self->shows_objective ? "convergence" : "scatter");
     CopAxis axis = cop_linked_view_get_axis(self);
     cop_figure_set_axis(request, axis);
     cop_figure_set_highlight(request, cop_linked_view_get_selected(self));
-    cop_scatter_state_describe(cop_scatter_state_of(cop_linked_view_get_entry(self), axis), request);
+    cop_scatter_state_describe(cop_scatter_state_of(cop_linked_view_get_entry(self), axis),
+                               request);
     for (gsize i = 0; i < G_N_ELEMENTS(shared); i++)
-        cop_figure_request_set(request, shared[i], cop_heatmap_option(get_heatmap_options(self), shared[i]));
+        cop_figure_request_set(request, shared[i],
+                               cop_heatmap_option(get_heatmap_options(self), shared[i]));
     return request;
 }
 
@@ -327,7 +349,8 @@ CopView *cop_scatter_view_new(CopSession *session, GActionMap *actions)
 
 CopView *cop_convergence_view_new(CopSession *session, GActionMap *actions)
 {
-    CopView *view = cop_linked_view_new(cop_scatter_view_get_type(), "The centres and the objective", session);
+    CopView *view =
+        cop_linked_view_new(cop_scatter_view_get_type(), "The centres and the objective", session);
     COP_SCATTER_VIEW(view)->shows_objective = TRUE;
     return view;
 }
@@ -373,5 +396,6 @@ static void cop_scatter_view_init(CopScatterView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     self->placing = cop_work_new(&placing, self);
     self->painting = cop_work_new(&painting, self);
-    cop_scatter_input_attach(self->input, GTK_WIDGET(self), cop_linked_view_get_drawing(self), &self->plot, &self->layout);
+    cop_scatter_input_attach(self->input, GTK_WIDGET(self), cop_linked_view_get_drawing(self),
+                             &self->plot, &self->layout);
 }

@@ -5,6 +5,7 @@
 #include "ui/gtk/views/judge-view.h"
 #include "ui/gtk/views/profiles-view.h"
 #include "ui/gtk/views/scatter-view.h"
+#include "ui/gtk/views/table-view.h"
 #include "ui/scene/figures/options.h"
 
 static const CopViewKind kinds[] = {
@@ -33,6 +34,10 @@ static const CopViewKind kinds[] = {
      .title = "Profiles",
      .tooltip = "Each cluster’s mean and spread",
      .create = cop_profiles_view_new},
+    {.name = "table",
+     .title = "Table",
+     .tooltip = "Names, clusters, annotations and values, to sort and copy",
+     .create = cop_table_view_new},
     {.name = "judge",
      .title = "Judge",
      .tooltip = "How many clusters there are, and how good they are",

@@ -8,6 +8,7 @@ extern const CopFigure cop_distances_figure;
 extern const CopFigure cop_scatter_figure;
 extern const CopFigure cop_convergence_figure;
 extern const CopFigure cop_profiles_figure;
+extern const CopFigure cop_table_figure;
 extern const CopFigure cop_judge_figure;
 extern const CopFigure cop_silhouettes_figure;
 extern const CopFigure cop_heights_figure;

@@ -46,6 +46,38 @@ void cop_figure_set_highlight(CopFigureRequest *request, const CopIndexSet *set)
                                  (GDestroyNotify)cop_index_set_unref);
 }
 
+static char *list_highlighted(const CopFigureRequest *request, const CopMatrix *matrix)
+{
+    const CopIndexSet *set = cop_figure_get_extra(request, "highlight");
+    CopAxis axis = cop_figure_get_axis(request, COP_AXIS_ROWS);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (gint64 i = cop_index_set_next(set, 0); i >= 0; i = cop_index_set_next(set, i + 1)) {
+        const char *name = cop_matrix_get_name(matrix, axis, i);
+        g_ptr_array_add(names, name ? g_strdup(name) : g_strdup_printf("%" G_GINT64_FORMAT, i + 1));
+    }
+    g_ptr_array_add(names, NULL);
+    return set ? cop_list_join((const char *const *)names->pdata) : NULL;
+}
+
+char *cop_figure_request_to_flags(const CopFigureRequest *request, const CopMatrix *matrix)
+{
+    GString *flags = g_string_new(NULL);
+    g_autofree char *highlighted = list_highlighted(request, matrix);
+    g_string_printf(flags, "--figure %s", request->figure->name);
+    for (const CopParam *param = request->figure->params; param && param->name; param++) {
+        const char *value = highlighted && g_str_equal(param->name, "highlight")
+                                ? highlighted
+                                : cop_figure_request_get(request, param->name);
+        if (g_strcmp0(value, param->fallback) == 0)
+            continue;
+        gboolean is_plain =
+            value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.,:+-")] == '\0';
+        g_autofree char *word = is_plain ? g_strdup(value) : g_shell_quote(value);
+        g_string_append_printf(flags, " --%s=%s", param->name, word);
+    }
+    return g_string_free(flags, FALSE);
+}
+
 gboolean cop_result_is_clustered(const CopResult *result)
 {
     return cop_is_clustered(result, cop_usual_axis(result));

@@ -27,6 +27,9 @@ gboolean cop_figure_dup_highlight(const CopFigureRequest *request, const CopMatr
                                   CopAxis axis, CopIndexSet **set, GError **error);
 void cop_figure_set_highlight(CopFigureRequest *request, const CopIndexSet *set);
 
+/* Returns the flags that ask for the same figure, as a shell takes them, but for its size. */
+char *cop_figure_request_to_flags(const CopFigureRequest *request, const CopMatrix *matrix);
+
 /* Returns one of the request's extras, or NULL. */
 gpointer cop_figure_get_extra(const CopFigureRequest *request, const char *name);
 

@@ -14,7 +14,8 @@ static const CopParam params[] = {
      .placeholder = "NAME"},
     {"x-range", "Range across", "The values that the scatter plot shows across.", COP_PARAM_TEXT,
      .placeholder = "LOW:HIGH"},
-    {"y-range", "Range up", "The same for its other axis.", COP_PARAM_TEXT, .placeholder = "LOW:HIGH"},
+    {"y-range", "Range up", "The same for its other axis.", COP_PARAM_TEXT,
+     .placeholder = "LOW:HIGH"},
     {"color-by", "Colour by", "What colours the points: cluster, an annotation, or none.",
      COP_PARAM_TEXT, .placeholder = "NAME"},
     {"track-colors", "Track colours", "The colours of annotations, as in class:AML=#d55e00.",
@@ -37,22 +38,27 @@ static gboolean read_range(const CopFigureRequest *request, const char *name,
     char *middle, *end = NULL;
     double low = g_ascii_strtod(text, &middle);
     double high = middle > text && *middle == ':' ? g_ascii_strtod(middle + 1, &end) : NAN;
-    *visible = (CopSpan){cop_scatter_side_to_place(side, low), cop_scatter_side_to_place(side, high)};
-    if (end && end > middle + 1 && *end == '\0' && isfinite(cop_span_length(*visible)) && visible->from < visible->to)
+    *visible =
+        (CopSpan){cop_scatter_side_to_place(side, low), cop_scatter_side_to_place(side, high)};
+    if (end && end > middle + 1 && *end == '\0' && isfinite(cop_span_length(*visible)) &&
+        visible->from < visible->to)
         return TRUE;
     return cop_fail(error, COP_ERROR_USAGE,
-                    "--%s cannot be \"%s\": it takes a lower and a higher number, as in -2:3.5", name, text);
+                    "--%s cannot be \"%s\": it takes a lower and a higher number, as in -2:3.5",
+                    name, text);
 }
 
 static CopDisplayList *draw_plot(const CopFigureRequest *request, CopResult *result,
                                  const CopScatterPlot *plot, double resolution, GError **error)
 {
     gboolean has_curve = request->figure == &cop_convergence_figure;
-    g_autoptr(CopDisplayList) list =
-        cop_figure_request_new_list(request, has_curve ? 960 : 660, has_curve ? 460 : 520, resolution);
+    g_autoptr(CopDisplayList) list = cop_figure_request_new_list(request, has_curve ? 960 : 660,
+                                                                 has_curve ? 460 : 520, resolution);
     CopScatterLayout layout;
-    gboolean is_drawn = has_curve ? cop_convergence_draw(plot, result, list, &layout, error)
-                                  : cop_scatter_plot_draw(plot, list, cop_display_list_get_room(list), &layout, error);
+    gboolean is_drawn =
+        has_curve
+            ? cop_convergence_draw(plot, result, list, &layout, error)
+            : cop_scatter_plot_draw(plot, list, cop_display_list_get_room(list), &layout, error);
     return is_drawn ? g_steal_pointer(&list) : NULL;
 }
 
@@ -67,14 +73,16 @@ static CopDisplayList *draw(const CopFigureRequest *request, CopResult *result, 
         result, axis, by ? by : cop_colouring_get_usual(result, axis), request->options, error);
     if (!colouring || !cop_figure_dup_highlight(request, matrix, axis, &selected, error))
         return NULL;
-    g_autoptr(CopScatter) scatter = cop_scatter_new(
-        matrix, axis, cop_figure_request_get(request, "scatter-x"),
-        cop_figure_request_get(request, "scatter-y"), NULL, &(CopWatch){.cancellable = cancellable}, error);
+    g_autoptr(CopScatter) scatter =
+        cop_scatter_new(matrix, axis, cop_figure_request_get(request, "scatter-x"),
+                        cop_figure_request_get(request, "scatter-y"), NULL,
+                        &(CopWatch){.cancellable = cancellable}, error);
     if (!scatter)
         return NULL;
 
     g_autoptr(GArray) centres = cop_scatter_place_centres(scatter, result);
-    CopScatterPlot plot = {scatter, colouring, selected, .centres = centres, .most_discs = MOST_DISCS};
+    CopScatterPlot plot = {scatter, colouring, selected, .centres = centres,
+                           .most_discs = MOST_DISCS};
     if (!read_range(request, "x-range", &scatter->sides[0], &plot.visible[0], error) ||
         !read_range(request, "y-range", &scatter->sides[1], &plot.visible[1], error))
         return NULL;

@@ -1,0 +1,72 @@
+#include "ui/gtk/saving.h"
+
+#include "app/session/describe.h"
+#include "app/session/export-kinds.h"
+#include "ui/gtk/file-chooser.h"
+#include "ui/gtk/views/toast.h"
+
+typedef struct {
+    GtkWidget *from; /* weak: a file may be finished after the window has closed */
+    CopEntry *entry;
+    CopExportWriter writer; /* until the writing starts */
+} Request;
+
+static void clear_request(gpointer data)
+{
+    Request *request = data;
+    if (request->writer.data)
+        request->writer.free_data(request->writer.data);
+    g_clear_weak_pointer(&request->from);
+    g_object_unref(request->entry);
+}
+
+static void release_request(gpointer request)
+{
+    g_rc_box_release_full(request, clear_request);
+}
+
+static void show_failure(GtkWindow *window, const GError *error)
+{
+    g_autofree char *message = cop_describe_message(error->message, NULL);
+    GtkWidget *dialog = adw_message_dialog_new(window, "The File Was Not Written", message);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void on_written(GObject *source, GAsyncResult *result, gpointer data)
+{
+    const Request *request = data;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = cop_export_finish(result, &error);
+    g_debug("export: %s", path ? path : error->message);
+    GtkRoot *window = request->from ? gtk_widget_get_root(request->from) : NULL;
+    if (path && window) {
+        g_autofree char *name = g_filename_display_basename(path);
+        cop_toast(request->from, "Saved “%s”", name);
+    } else if (window) {
+        show_failure(GTK_WINDOW(window), error);
+    } else if (error) {
+        g_printerr("coppice: %s\n", error->message);
+    }
+    release_request(data);
+}
+
+static void on_path_chosen(const char *path, gpointer data)
+{
+    Request *request = data;
+    cop_export_with_async(request->entry, request->writer, path, on_written,
+                          g_rc_box_acquire(request));
+    request->writer.data = NULL;
+}
+
+void cop_save_as(GtkWidget *from, CopSession *session, CopSaveQuestion question,
+                 CopExportWriter writer)
+{
+    g_autofree char *stem = cop_export_suggest_stem(session, question.name);
+    g_autofree char *title = g_strconcat("Save ", question.title, NULL);
+    Request *request = g_rc_box_new0(Request);
+    *request = (Request){NULL, g_object_ref(cop_session_get_selected(session)), writer};
+    g_set_weak_pointer(&request->from, from);
+    cop_choose_file(from, &(CopFileQuestion){title, stem, question.extensions}, on_path_chosen,
+                    request, release_request);
+}
