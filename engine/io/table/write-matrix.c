@@ -61,8 +61,8 @@ static const char *choose_corner(const Layout *layout, const CopMatrix *matrix)
 {
     const CopTextColumn *names = layout->row_names, *headings = layout->column_names;
     const gboolean header_shows =
-        count_kinds(headings, cop_matrix_get_columns(matrix)).kinds[COP_CELL_WORD] ==
-        cop_matrix_get_columns(matrix);
+        headings && count_kinds(headings, cop_matrix_get_columns(matrix)).kinds[COP_CELL_WORD] ==
+                        cop_matrix_get_columns(matrix);
     if (!layout->has_header)
         return NULL;
     if (!names)
