@@ -57,11 +57,10 @@ static gint64 list_all_lines(CopGrid *grid, char *first, GError **error)
 {
     const gint64 length = grid->text.bytes + grid->text.length - first;
     const gint64 n_chunks = length / CHUNK_BYTES + 1;
-    const int threads = (int)MIN(grid->context->threads, n_chunks);
     g_autofree gint64 *before = cop_new(gint64, n_chunks + 1, error); /* lines before each chunk */
     if (!before)
         return -1;
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
+#pragma omp parallel for num_threads(grid->context->threads) if (n_chunks > 1) schedule(dynamic)
     for (gint64 i = 0; i < n_chunks; i++)
         if (!cop_context_is_cancelled(grid->context))
             before[i + 1] =
@@ -75,7 +74,7 @@ static gint64 list_all_lines(CopGrid *grid, char *first, GError **error)
             grid->source, (double)grid->text.length + (double)lines * sizeof(CopRow), error) ||
         !(grid->rows = cop_new(CopRow, lines + 1, error)))
         return -1;
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
+#pragma omp parallel for num_threads(grid->context->threads) if (n_chunks > 1) schedule(dynamic)
     for (gint64 i = 0; i < n_chunks; i++)
         if (!cop_context_is_cancelled(grid->context))
             list_lines(grid, first, first + i * CHUNK_BYTES,

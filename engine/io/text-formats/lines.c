@@ -86,11 +86,11 @@ void cop_line_set_error(const CopGrid *grid, gint64 line, GError **error, const 
     cop_source_set_error(grid->source, error, "line %" G_GINT64_FORMAT ": %s", line, cause);
 }
 
-gboolean cop_refuse_word(const CopGrid *grid, gint64 line, CopCell word, const char *cause,
-                         GError **error)
+void cop_word_set_error(const CopGrid *grid, gint64 line, CopCell word, const char *cause,
+                        GError **error)
 {
     g_autofree char *quoted = cop_text_quote(word.start, word.length);
-    return cop_line_fail(grid, line, error, "%s is %s", quoted, cause);
+    cop_line_set_error(grid, line, error, "%s is %s", quoted, cause);
 }
 
 gboolean cop_line_continue(const CopGrid *grid, CopRow line, GError **error)

@@ -45,8 +45,9 @@ void cop_line_set_error(const CopGrid *grid, gint64 line, GError **error, const 
 #define cop_line_fail(...) (cop_line_set_error(__VA_ARGS__), FALSE)
 
 /* Fails with `x.gct: line 3: "word" is ...`. */
-gboolean cop_refuse_word(const CopGrid *grid, gint64 line, CopCell word, const char *cause,
-                         GError **error);
+void cop_word_set_error(const CopGrid *grid, gint64 line, CopCell word, const char *cause,
+                        GError **error);
+#define cop_refuse_word(...) (cop_word_set_error(__VA_ARGS__), FALSE)
 
 /* For each line of a long pass: now and then it reports progress, and fails if cancelled. */
 gboolean cop_line_continue(const CopGrid *grid, CopRow line, GError **error);
