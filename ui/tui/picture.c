@@ -5,15 +5,15 @@
 #include "core/memory.h"
 #include "core/result.h"
 #include "data/matrix.h"
+#include "ui/scene/palette.h"
 #include "ui/tui/work.h"
-
-#define NO_CLUSTER_COLOUR 0x8c8c8c
 
 typedef struct {
     gboolean is_known;
     gint64 chosen_cut; /* of the entry, when the rest was made */
     CopCut *cut;
     CopResult *result; /* holds the labels; NULL until they are wanted */
+    GArray *palette;
     TuiClusters clusters;
 } Side;
 
@@ -30,7 +30,7 @@ static void clear_side(Side *side)
     g_clear_pointer(&side->result, cop_result_unref);
     g_free(side->clusters.members);
     g_free(side->clusters.starts);
-    g_free(side->clusters.colours);
+    g_clear_pointer(&side->palette, g_array_unref);
     *side = (Side){0};
 }
 
@@ -75,10 +75,8 @@ static Side *get_side(Picture *self, CopAxis axis)
     clear_side(side);
     side->is_known = TRUE;
     side->chosen_cut = k;
-    if (k == 0)
-        k = cop_count_clusters(heatmap->result, axis);
     if (line->dendrogram)
-        side->cut = cop_cut_new(line->dendrogram, CLAMP(k, 1, line->length));
+        side->cut = cop_cut_new(line->dendrogram, cop_heatmap_count_clusters(heatmap, axis, k));
     return side;
 }
 
@@ -91,8 +89,7 @@ static gboolean gather_members(TuiClusters *clusters, const CopHeatmapAxis *line
 {
     clusters->members = cop_new(gint64, line->length, NULL);
     clusters->starts = cop_new(gint64, clusters->count + 3, NULL);
-    clusters->colours = cop_new(CopColour, clusters->count + 1, NULL);
-    if (!clusters->members || !clusters->starts || !clusters->colours)
+    if (!clusters->members || !clusters->starts)
         return FALSE;
     for (gint64 i = 0; i < line->length; i++)
         clusters->starts[clusters->labels[i] + 2]++;
@@ -104,15 +101,6 @@ static gboolean gather_members(TuiClusters *clusters, const CopHeatmapAxis *line
     return TRUE;
 }
 
-static void choose_colours(TuiClusters *clusters, const CopCut *cut)
-{
-    clusters->colours[0] = NO_CLUSTER_COLOUR;
-    for (gint64 label = 1; label <= clusters->count; label++)
-        clusters->colours[label] = cop_cluster_colour(label - 1);
-    for (gint64 i = 0; cut && i < MIN(cut->count, clusters->count); i++)
-        clusters->colours[MIN(cut->clusters[i].label, clusters->count)] = cut->clusters[i].colour;
-}
-
 const TuiClusters *tui_picture_get_clusters(TuiPane *screen, CopAxis axis)
 {
     Picture *self = get_picture(screen);
@@ -121,8 +109,10 @@ const TuiClusters *tui_picture_get_clusters(TuiPane *screen, CopAxis axis)
     if (!side->result && (side->result = cop_entry_dup_result(screen->entry, NULL))) {
         side->clusters.labels = cop_result_get_labels(side->result, axis);
         side->clusters.count = cop_count_clusters(side->result, axis);
-        if (side->clusters.labels && gather_members(&side->clusters, &heatmap->axes[axis]))
-            choose_colours(&side->clusters, side->cut);
+        side->palette =
+            side->clusters.labels ? cop_cluster_palette(side->result, axis, NULL) : NULL;
+        if (side->palette && gather_members(&side->clusters, &heatmap->axes[axis]))
+            side->clusters.colours = &g_array_index(side->palette, CopColour, 0);
         else
             side->clusters.labels = NULL;
     }

@@ -9,9 +9,9 @@
 typedef struct {
     gint64 count;
     const gint64 *labels;
-    gint64 *members; /* by label, and within one as they are drawn */
-    gint64 *starts;  /* label c has the members from starts[c] to starts[c + 1] */
-    CopColour *colours;
+    gint64 *members;          /* by label, and within one as they are drawn */
+    gint64 *starts;           /* label c has the members from starts[c] to starts[c + 1] */
+    const CopColour *colours; /* by label */
 } TuiClusters;
 
 /* The entry of `screen` must be done. Returns NULL, having said why in `area`, until it is made. */

@@ -45,7 +45,7 @@ def test_folding_keeps_every_row_and_gives_exact_means(tui, coppice):
     assert number(mean) == pytest.approx(points[runs[1], 2].mean(), rel=1e-4)
     tui.press("Enter").wait(f"{len(runs[1])} of 300 rows")
     tui.press("0", "A", "Home").expect(
-        lambda: tui.find_all(r" g(\d+) *[│█]$"), [str(row) for row in order[:17]]
+        lambda: tui.find_all(r" g(\d+) *[│┃]$"), [str(row) for row in order[:17]]
     )
     tui.press("f", "Left", "Left", "Left").expect(lambda: tui.find_all(FOLDED), ["300"])
 
@@ -113,8 +113,8 @@ def test_scatter_puts_each_cluster_where_its_points_are(tui, coppice):
     open_tree(tui, coppice, table, "-k", 3).show("Scatter")
     tui.expect(lambda: tui.find_all(r"● (\d) +(\d+)$"), [("1", "5"), ("2", "6"), ("3", "7")])
     tui.wait(r"[│┤] *[⠁-⣿]")
-    tui.press("s").wait(r"[│┤] {50,}3 (.|\n)*[│┤] {0,5}1 {50,}2$")
-    x, y = tui.click("(?<= {50})2$").wait(r"cluster 2 at \((\S+), (\S+)\)").groups()
+    tui.press("s").wait(r"[│┤] {50,}3 +│(.|\n)*[│┤] {0,5}1 {50,}2 +│")
+    x, y = tui.click("(?<= {50})2 +│").wait(r"cluster 2 at \((\S+), (\S+)\)").groups()
     assert (number(x), number(y)) == pytest.approx((10, 0), abs=0.05)
     tui.press("X").enter("s1").wait("s1 ▸")
 

@@ -77,6 +77,14 @@ def test_kmeans_runs_from_its_table_and_is_charted(tui, coppice):
     assert number(objective) == pytest.approx(summary["inertia"], rel=1e-6)
 
 
+def test_kmeans_charts_its_objective_while_it_runs(tui, coppice):
+    tui.start(coppice.source(np.random.default_rng(3).random((40_000, 30)))).wait("40,000 rows")
+    tui.press("r", "Enter").click("(?<=│  )[Kk]-means").wait("Operation +[Kk]-means")
+    tui.set_field("Clusters", "1000").set_field("Restarts", "100").press("r")
+    tui.wait(r"Objective +[\d.]+ after \d+ step(.|\n)*[⠁-⣿]")
+    tui.press("x").wait("Cancelled")
+
+
 def test_distances_run_from_their_table(tui, coppice):
     tui.start(IRIS).wait("150 rows")
     tui.press("r", "Enter").click("(?<=│  )Distance").press("r").wait(r"pairs +11175")

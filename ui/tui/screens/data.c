@@ -142,6 +142,12 @@ static void draw_heading(CopEntry *entry, TuiRect *area)
         g_autofree char *reading = cop_describe_reading(entry);
         line = tui_rect_inset(tui_take_top(area, has_room), 1, 0);
         tui_write(&line, TUI_DIM, reading);
+        const char *cleaning = NULL;
+        if (cop_entry_get_cleaning(entry, &cleaning) && cleaning && has_room) {
+            int lines = MIN(tui_measure_paragraph(cleaning, area->width - 2), area->height / 4);
+            line = tui_rect_inset(tui_take_top(area, lines), 1, 0);
+            tui_write_paragraph(&line, TUI_PLAIN, cleaning);
+        }
         tui_draw_warnings(entry, area, area->height / 5);
     }
     tui_take_top(area, has_room);

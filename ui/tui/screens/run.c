@@ -47,12 +47,13 @@ static gboolean draw(TuiPane *pane, TuiRect area)
     gboolean can_run;
     g_autofree char *note = describe_need(session, &can_run);
     area = tui_rect_inset(area, 1, 0);
-    tui_take_top(&area, area.height > 12);
     area.width = MIN(area.width, WIDEST);
     const char *proposal = cop_session_get_proposal(session);
-    if (proposal && cop_session_follows_proposal(session) && area.height > 14) {
+    if (proposal && area.height > 14) {
         TuiRect place = tui_take_top(&area, MIN(tui_measure_paragraph(proposal, area.width), 3));
         tui_write_paragraph(&place, TUI_DIM, proposal);
+    } else {
+        tui_take_top(&area, area.height > 12);
     }
     tui_form_draw(form, area, "Run (r)", 'r', note, !can_run);
     return TRUE;

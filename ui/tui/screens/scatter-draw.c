@@ -82,7 +82,8 @@ static TuiPen get_pen(const TuiScatter *self, const TuiClusters *clusters, gint6
 
 static void draw_legend(const TuiScatter *self, const TuiClusters *clusters, TuiRect area)
 {
-    tui_take_left(&area, 2);
+    tui_fill(tui_take_left(&area, 1), TUI_DIM, "│");
+    tui_take_left(&area, 1);
     tui_write_paragraph(&area, TUI_DIM, "Cluster size");
     for (gint64 label = 1; label <= clusters->count && area.height > 0; label++) {
         TuiRect line = tui_take_top(&area, 1);
@@ -94,7 +95,8 @@ static void draw_legend(const TuiScatter *self, const TuiClusters *clusters, Tui
             break;
         }
         tui_write(&line, (TuiStyle){.ink = pen.ink}, pen.sign ? (char[]){pen.sign, '\0'} : "●");
-        tui_printf(&line, TUI_PLAIN, " %" G_GINT64_FORMAT, label);
+        if (!g_ascii_isdigit(pen.sign) || label > 9)
+            tui_printf(&line, TUI_PLAIN, " %" G_GINT64_FORMAT, label);
         tui_write_right(&line, TUI_DIM, size);
     }
 }
@@ -168,6 +170,7 @@ gboolean tui_scatter_draw(TuiPane *pane, TuiRect area)
     tui_take_top(&area, area.height > 20);
     if (clusters && area.width >= WIDTH_FOR_LEGEND)
         draw_legend(self, clusters, tui_take_right(&area, LEGEND_WIDTH));
+    tui_take_right(&area, 1);
     draw_points(self, clusters, area);
     draw_status(self, clusters);
     return TRUE;

@@ -124,6 +124,8 @@ static void find(TuiPane *pane, int direction)
     const CopHeatmapAxis *axes = ((TuiTree *)pane)->heatmap->axes;
     CopAxis axis = get_axis(pane), other = cop_axis_other(axis);
     TuiTreeSide *side = tui_tree_get_side(pane);
+    if (!side->outline) /* the axes were swapped while the search ran */
+        return;
     gint64 position = tui_search_step(pane, axis, axes[axis].order, side->position, direction);
     if (position < 0) {
         side->across = tui_search_step(pane, other, axes[other].order, side->across, direction);

@@ -38,7 +38,7 @@ static CopColour colour_of_index(int index)
     return levels[index / 36] << 16 | levels[index / 6 % 6] << 8 | levels[index % 6];
 }
 
-/* A change of hue counts most: it would put stripes of pink or green into a smooth map. */
+/* Another hue would put stripes into a smooth map, and a grey would pass for a missing value. */
 static double measure_difference(CopColour wanted, CopColour offered)
 {
     double luma[2], u[2], v[2];
@@ -51,7 +51,8 @@ static double measure_difference(CopColour wanted, CopColour offered)
     }
     double chroma = pow(hypot(u[0], v[0]) - hypot(u[1], v[1]), 2);
     double hue = pow(u[0] - u[1], 2) + pow(v[0] - v[1], 2) - chroma;
-    return pow(luma[0] - luma[1], 2) + chroma + 4 * hue;
+    gboolean is_bleached = hypot(u[1], v[1]) < 0.01 && hypot(u[0], v[0]) > 0.08;
+    return pow(luma[0] - luma[1], 2) + chroma + 4 * hue + is_bleached;
 }
 
 static int find_nearest_of_256(CopColour colour)

@@ -2,7 +2,7 @@
 
 #include "ui/scene/scale.h"
 
-#define CELLS_PER_TICK 8
+#define CELLS_PER_TICK 5
 #define CUT_STYLE ((TuiStyle){.ink = TUI_PROBLEM_COLOUR})
 
 /* The sides of a cell that a line reaches. */

@@ -30,7 +30,7 @@ static void draw_bar(const TuiList *list, TuiRect bar)
     int length = (int)MAX((gint64)bar.height * bar.height / list->count, 1);
     int start = (int)((bar.height - length) * list->top / get_last_top(list));
     tui_fill(bar, TUI_DIM, "│");
-    tui_fill((TuiRect){bar.x, bar.y + start, bar.width, length}, TUI_PLAIN, "█");
+    tui_fill((TuiRect){bar.x, bar.y + start, bar.width, length}, TUI_PLAIN, "┃");
 }
 
 gint64 tui_list_place(TuiList *list, TuiRect area)
