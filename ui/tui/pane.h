@@ -11,7 +11,7 @@ typedef struct TuiPane TuiPane;
 
 /* Tables of these end with an entry that has neither keys nor a label. */
 typedef struct {
-    int keys[3];       /* none if the pane's own handler takes them */
+    int keys[4];       /* none if the pane's own handler takes them */
     const char *label; /* the keys as they are listed; NULL if the entry before lists them */
     const char *hint;  /* a word for the bottom line; NULL to be only in the help */
     const char *help;
@@ -63,5 +63,5 @@ gboolean tui_bindings_act(const TuiBinding *bindings, TuiPane *pane, int key);
 void tui_bindings_draw_hints(const TuiBinding *bindings, TuiPane *pane, TuiRect line);
 
 #define TUI_EACH_BINDING(binding, table)                                                           \
-    for (const TuiBinding *binding = (table);                                                      \
+    for (const TuiBinding *(binding) = (table);                                                    \
          (binding) && ((binding)->label || (binding)->keys[0]); (binding)++)
