@@ -12,10 +12,14 @@ typedef struct {
     char *path;
 } Request;
 
+/* Shared by the exports that are under way. Both are used on the main thread only. */
+static GCancellable *running;
+static guint n_running;
+
 gboolean cop_export_result_file(CopResult *result, const char *name, CopStagedFile *file,
                                 GError **error)
 {
-    return cop_result_write(result, file, NULL, error);
+    return cop_result_write(result, file, g_cancellable_get_current(), error);
 }
 
 gboolean cop_export_recipe(CopResult *result, const char *name, CopStagedFile *file, GError **error)
@@ -28,7 +32,7 @@ gboolean cop_export_recipe(CopResult *result, const char *name, CopStagedFile *f
 gboolean cop_export_output(CopResult *result, const char *name, CopStagedFile *file, GError **error)
 {
     const CopOutput *output = cop_output_find(name);
-    const CopDestination to = cop_destination_of(file, NULL);
+    const CopDestination to = cop_destination_of(file, g_cancellable_get_current());
     return cop_output_check(output, cop_result_get_job(result), to.path, error) &&
            cop_output_write(output, result, &to, error);
 }
@@ -66,9 +70,12 @@ static void write_file(GTask *task, gpointer source, gpointer data, GCancellable
     GError *error = NULL;
     g_autoptr(CopResult) result = cop_result_dup_with_cuts(request->result, request->cuts, &error);
     CopStagedFile *file = result ? cop_staged_file_new(request->path, &error) : NULL;
+    g_cancellable_push_current(cancellable);
     gboolean is_written = file &&
                           request->writer.write(result, request->writer.data, file, &error) &&
+                          !g_cancellable_set_error_if_cancelled(cancellable, &error) &&
                           cop_staged_file_commit(file, &error);
+    g_cancellable_pop_current(cancellable);
     g_clear_pointer(&file, cop_staged_file_free);
     if (is_written)
         g_task_return_pointer(task, g_strdup(request->path), g_free);
@@ -87,7 +94,10 @@ void cop_export_with_async(CopEntry *entry, CopExportWriter writer, const char *
         .writer = writer,
         .path = g_strdup(path),
     };
-    g_autoptr(GTask) task = g_task_new(entry, NULL, callback, data);
+    running = running ? running : g_cancellable_new();
+    n_running++;
+    g_autoptr(GTask) task = g_task_new(entry, running, callback, data);
+    g_task_set_check_cancellable(task, FALSE); /* a file that is in place stays so */
     g_task_set_task_data(task, request, free_request);
     cop_worker_run(task, write_file);
 }
@@ -122,7 +132,20 @@ char *cop_export_finish(GAsyncResult *result, GError **error)
 {
     GTask *task = G_TASK(result);
     const Request *request = g_task_get_task_data(task);
+    if (--n_running == 0)
+        g_clear_object(&running);
     if (request->writer.saves_result && !g_task_had_error(task))
         cop_entry_mark_saved(g_task_get_source_object(task));
     return g_task_propagate_pointer(task, error);
+}
+
+gboolean cop_export_is_running(void)
+{
+    return n_running > 0;
+}
+
+void cop_export_cancel_all(void)
+{
+    g_cancellable_cancel(running);
+    g_clear_object(&running);
 }

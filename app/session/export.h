@@ -25,6 +25,11 @@ void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, co
                       GAsyncReadyCallback callback, gpointer data);
 char *cop_export_finish(GAsyncResult *result, GError **error);
 
+/* Whether any export is yet to be finished. Those that are cancelled in time leave no file, and
+ * fail with G_IO_ERROR_CANCELLED. */
+gboolean cop_export_is_running(void);
+void cop_export_cancel_all(void);
+
 /* Writes a file that takes more than a name to describe, such as a figure with its options. */
 typedef struct {
     gboolean (*write)(CopResult *result, gpointer data, CopStagedFile *file, GError **error);

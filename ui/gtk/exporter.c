@@ -61,6 +61,11 @@ static void on_activate(GSimpleAction *action, GVariant *unused, const Kind *kin
                 create_writer(kind));
 }
 
+static void on_cancel_exports(GSimpleAction *action, GVariant *unused, gpointer data)
+{
+    cop_export_cancel_all();
+}
+
 static void append_item(GMenu *section, const char *name, const char *title)
 {
     g_autofree char *action = g_strconcat("win.export-", name, NULL);
@@ -147,6 +152,8 @@ CopExporter *cop_exporter_new(CopSession *session, GActionMap *actions, AdwToast
     g_set_weak_pointer(&self->toasts, toasts);
     g_set_weak_pointer(&self->page, page);
     add_kinds(self, actions);
+    g_action_map_add_action_entries(
+        actions, &(GActionEntry){.name = "cancel-exports", .activate = on_cancel_exports}, 1, NULL);
     g_signal_connect_object(session, "changed", G_CALLBACK(update_actions), self,
                             G_CONNECT_SWAPPED);
     update_actions(self);

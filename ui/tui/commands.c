@@ -1,6 +1,7 @@
 #include "ui/tui/commands.h"
 
 #include "app/session/describe.h"
+#include "app/session/export.h"
 #include "ui/tui/dialogs/dialogs.h"
 #include "ui/tui/export.h"
 #include "ui/tui/screens/screens.h"
@@ -91,12 +92,16 @@ static CopEntry *find_cancellable(TuiPane *screen)
 
 static gboolean can_cancel(TuiPane *screen)
 {
-    return find_cancellable(screen) && !cop_entry_is_stopping(find_cancellable(screen));
+    return cop_export_is_running() ||
+           (find_cancellable(screen) && !cop_entry_is_stopping(find_cancellable(screen)));
 }
 
 static void cancel(TuiPane *screen, int unused)
 {
-    cop_entry_cancel(find_cancellable(screen));
+    if (cop_export_is_running())
+        cop_export_cancel_all();
+    else
+        cop_entry_cancel(find_cancellable(screen));
 }
 
 static void step_screen(TuiPane *screen, int step)

@@ -44,8 +44,10 @@ static void on_written(GObject *source, GAsyncResult *result, gpointer exporter)
         tui_app_say(self->pane.app, TUI_GOOD, "Saved %s in %s", name, folder);
         return;
     }
-    g_autofree char *message = cop_describe_message(error->message, NULL);
     tui_app_say(self->pane.app, TUI_PROBLEM, "Nothing was saved.");
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return;
+    g_autofree char *message = cop_describe_message(error->message, NULL);
     tui_ask(self->pane.app, &(TuiQuestion){"The file was not written", message});
     g_clear_error(&self->failure);
     self->failure = g_steal_pointer(&error);

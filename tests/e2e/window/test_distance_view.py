@@ -1,7 +1,9 @@
 """The distance matrix in the window."""
 
+import json
 from xml.etree import ElementTree
 
+import h5py
 import numpy as np
 import pytest
 from coppice_process import IRIS
@@ -84,4 +86,25 @@ def test_a_result_of_dist_opens_to_it_and_exports_what_it_did_not_keep(launch, c
     desktop.click("Distances…")
     desktop.export(None, "found.npy")
     assert np.array_equal(coppice.load("found.npy"), coppice.load("expected.npy"))
+    assert desktop.quit() == 0
+
+
+def test_a_long_export_can_be_stopped(launch, coppice):
+    source = coppice.source(np.random.default_rng(1).standard_normal((6000, 400)))
+    coppice.run("dist", source, "--summary-only", "--threads", 1, "-o", "result.h5")
+    with h5py.File(coppice.folder / "result.h5", "r+") as file:
+        # Billions of powers on one thread, which only the export has to compute.
+        job = json.loads(file.attrs["job"])
+        section = next(part for part in job.values() if isinstance(part, dict) and "metric" in part)
+        section |= {"metric": "minkowski", "p": 2.7}
+        text = json.dumps(job).encode() + b"\0"
+        file.attrs.create("job", text, dtype=h5py.string_dtype("utf-8", len(text)))
+    before = coppice.snapshot()
+    desktop = launch("result.h5")
+    desktop.click("Export")
+    desktop.click("Distances…")
+    desktop.choose_file(None, "^Save ", "d.npy")
+    desktop.click("Stop")
+    assert "cancelled" in desktop.wait_for_message("export: ")
+    assert coppice.snapshot() == before
     assert desktop.quit() == 0
