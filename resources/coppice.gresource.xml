@@ -6,6 +6,7 @@
     <file>shaders/cells.vert</file>
     <file>gtk/help-overlay.ui</file>
     <file>ui/compare-view.ui</file>
+    <file>ui/appearance-form.ui</file>
     <file>ui/entry-row.ui</file>
     <file>ui/figure-dialog.ui</file>
     <file>ui/heatmap-page.ui</file>

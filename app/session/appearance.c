@@ -20,6 +20,8 @@ CopAppearance *cop_appearance_of(CopEntry *entry)
         self = g_object_new(COP_TYPE_APPEARANCE, NULL);
         self->options =
             cop_heatmap_options_from_json(cop_result_get_appearance(cop_entry_get_result(entry)));
+        g_signal_connect_object(self, "changed", G_CALLBACK(cop_entry_mark_unsaved), entry,
+                                G_CONNECT_SWAPPED);
         g_object_set_data_full(G_OBJECT(entry), ENTRY_KEY, self, g_object_unref);
     }
     return self;

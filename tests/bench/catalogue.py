@@ -7,6 +7,7 @@ from .kmeans import KmeansRace
 from .peers import BLAS, LINKAGE, MST, VECTOR
 from .reading import ReadRace
 from .rows import Degenerate, Race, Row, Target, WardGrowth, WardMemory
+from .window import WindowRows
 
 STANDARD = Generated(blobs, 15_000, 31)
 ALL_PEERS = (LINKAGE, VECTOR, BLAS)
@@ -38,6 +39,13 @@ ROWS: dict[str, Row] = {
     "distance": DistanceRace(Generated(noise, 16_000, 1000), Target(0.8, 1)),
     "distance-groups": DistanceCost(
         Generated(tight_groups, 8000, 1000), Generated(noise, 8000, 1000)
+    ),
+    "window": WindowRows(
+        Generated(blobs, 60_000, 1_000),
+        Generated(blobs, 600, 100),
+        frames=Target(1.5, 1.1, is_cost=True),
+        stalls=Target(3, 1, is_cost=True),
+        cancelling=Target(1, 0.2, is_cost=True),
     ),
     "noise": Race(Generated(noise, 15_000, 31), "ward", ALL_PEERS),
     "letter": Race(datasets.LETTER, "ward", ALL_PEERS, has_ties=True),

@@ -136,6 +136,7 @@ static void add_kinds(CopExporter *self, GActionMap *actions)
         add_kind(self, actions, whole_kinds[i]);
         append_item(whole, whole_kinds[i].name, whole_kinds[i].title);
     }
+    append_item(whole, "selection", "Selection");
     for (const CopOutput *const *output = cop_outputs(); *output; output++)
         add_kind(
             self, actions,

@@ -8,6 +8,7 @@
 #include "ui/gtk/param-form.h"
 #include "ui/gtk/resources.h"
 #include "ui/gtk/step-list.h"
+#include "ui/gtk/views/appearance-form.h"
 
 struct _CopInspector {
     AdwBin parent_instance;
@@ -15,6 +16,7 @@ struct _CopInspector {
     GtkStackPage *prepare_page;
     GtkLabel *reading, *note;
     CopStepList *steps;
+    CopAppearanceForm *appearance_form;
     GtkDropDown *operation_chooser;
     GtkBox *forms;
     GtkWidget *run_button;
@@ -133,15 +135,25 @@ static void offer_operations(CopInspector *self)
                             G_CALLBACK(show_operation), self, G_CONNECT_SWAPPED);
 }
 
+static void on_show_appearance(GSimpleAction *action, GVariant *unused, gpointer inspector)
+{
+    gtk_widget_set_visible(inspector, TRUE);
+    gtk_stack_set_visible_child_name(COP_INSPECTOR(inspector)->pages, "look");
+}
+
 void cop_inspector_bind(CopInspector *self, CopSession *session, GActionMap *actions)
 {
-    static const GActionEntry run_action = {.name = "run", .activate = on_run};
+    static const GActionEntry entries[] = {
+        {.name = "run", .activate = on_run},
+        {.name = "show-appearance", .activate = on_show_appearance},
+    };
     self->session = g_object_ref(session);
     self->actions = actions;
-    g_action_map_add_action_entries(actions, &run_action, 1, self);
+    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
 
     CopDraft *run = cop_session_get_run_draft(session);
     cop_step_list_bind(self->steps, session);
+    cop_appearance_form_bind(self->appearance_form, session);
     offer_operations(self);
     add_form(self, cop_param_form_new(run, COP_SECTION_RUN, "Limits", NULL));
     /* Enter in a field presses it. */
@@ -166,6 +178,7 @@ static void cop_inspector_class_init(CopInspectorClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = cop_inspector_dispose;
+    g_type_ensure(COP_TYPE_APPEARANCE_FORM);
     g_type_ensure(COP_TYPE_STEP_LIST);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/inspector.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopInspector, pages);
@@ -173,6 +186,7 @@ static void cop_inspector_class_init(CopInspectorClass *class)
     gtk_widget_class_bind_template_child(widget_class, CopInspector, reading);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, note);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, steps);
+    gtk_widget_class_bind_template_child(widget_class, CopInspector, appearance_form);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, operation_chooser);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, forms);
     gtk_widget_class_bind_template_child(widget_class, CopInspector, run_button);

@@ -63,29 +63,14 @@ static void on_pan(GSimpleAction *action, GVariant *views, gpointer view)
     cop_heatmap_view_end_glide(view);
 }
 
-static void cut_into(CopHeatmapView *view, CopAxis axis, gint64 k)
-{
-    const CopHeatmapAxis *side = &cop_heatmap_view_get_scene(view)->heatmap->axes[axis];
-    if (side->dendrogram)
-        g_signal_emit_by_name(view, "cut-changed", (int)axis, CLAMP(k, 1, side->length));
-}
-
-static void on_step_cut(GSimpleAction *action, GVariant *step, gpointer view)
-{
-    gboolean is_rows = g_str_equal(g_action_get_name(G_ACTION(action)), "cut-rows");
-    CopAxis axis = is_rows ? COP_AXIS_ROWS : COP_AXIS_COLUMNS;
-    axis = cop_heatmap_get_subject(cop_heatmap_view_get_scene(view)->heatmap, axis);
-    gint64 k = cop_entry_get_cut(cop_heatmap_view_get_entry(view), axis);
-    k = k > 0 ? k : cop_heatmap_view_get_scene(view)->own_clusters[axis];
-    cut_into(view, axis, k + g_variant_get_int32(step));
-}
-
 static void on_cut_into(GSimpleAction *action, GVariant *cut, gpointer view)
 {
     int axis;
     gint64 k;
     g_variant_get(cut, "(ix)", &axis, &k);
-    cut_into(view, axis ? COP_AXIS_COLUMNS : COP_AXIS_ROWS, k);
+    const CopHeatmapAxis *side = &cop_heatmap_view_get_scene(view)->heatmap->axes[axis != 0];
+    if (side->dendrogram)
+        g_signal_emit_by_name(view, "cut-changed", axis != 0, CLAMP(k, 1, side->length));
 }
 
 static void on_select_next(GSimpleAction *action, GVariant *move, gpointer view)
@@ -180,9 +165,7 @@ static const GActionEntry entries[] = {
     {.name = "show-all", .activate = on_show_all},
     {.name = "zoom-to-selection", .activate = on_zoom_to_selection},
     {.name = "show-next-selected", .activate = on_show_next, .parameter_type = "i"},
-    {.name = "pan", .activate = on_pan, .parameter_type = "(dd)"},        /* in views */
-    {.name = "cut-rows", .activate = on_step_cut, .parameter_type = "i"}, /* clusters to add */
-    {.name = "cut-columns", .activate = on_step_cut, .parameter_type = "i"},
+    {.name = "pan", .activate = on_pan, .parameter_type = "(dd)"},           /* in views */
     {.name = "cut-into", .activate = on_cut_into, .parameter_type = "(ix)"}, /* axis, clusters */
     {.name = "select-next", .activate = on_select_next, .parameter_type = "(ii)"}, /* axis, step */
     {.name = "select-parent", .activate = on_select_parent},
@@ -206,12 +189,8 @@ static gboolean suits(const char *name, const CopScene *scene)
                                                "select-parent", "label", NULL};
     if (g_strv_contains(on_selection, name))
         return scene->marks[COP_AXIS_ROWS].runs->len + scene->marks[COP_AXIS_COLUMNS].runs->len > 0;
-    if (g_str_equal(name, "flip"))
-        return cop_scene_can_flip(scene, COP_AXIS_ROWS) ||
-               cop_scene_can_flip(scene, COP_AXIS_COLUMNS);
-    if (g_str_equal(name, "cut-rows"))
-        return scene->heatmap->axes[COP_AXIS_ROWS].dendrogram != NULL;
-    return !g_str_equal(name, "cut-columns") || scene->heatmap->axes[COP_AXIS_COLUMNS].dendrogram;
+    return !g_str_equal(name, "flip") || cop_scene_can_flip(scene, COP_AXIS_ROWS) ||
+           cop_scene_can_flip(scene, COP_AXIS_COLUMNS);
 }
 
 void cop_heatmap_actions_update(GActionMap *actions, CopHeatmapView *view)

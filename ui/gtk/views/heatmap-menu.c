@@ -121,7 +121,7 @@ static void add_ways_back(GMenu *section, const CopScene *scene)
     }
     if (cop_scene_is_zoomed(scene, COP_AXIS_ROWS) || cop_scene_is_zoomed(scene, COP_AXIS_COLUMNS))
         add_item(section, "Sho_w All", NULL, "win.show-all", NULL, "0");
-    add_item(section, "Appeara_nce", NULL, "win.show-appearance", NULL, NULL);
+    add_item(section, "Colours and Loo_k", NULL, "win.show-appearance", NULL, NULL);
 }
 
 GMenuModel *cop_heatmap_menu_new(const CopScene *scene, const CopHit *hit, CopPoint point)

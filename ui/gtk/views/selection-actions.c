@@ -1,8 +1,10 @@
 #include "ui/gtk/views/selection-actions.h"
 
+#include "app/session/charts.h"
 #include "app/session/history.h"
 #include "app/session/search.h"
 #include "core/result.h"
+#include "data/matrix.h"
 #include "ui/gtk/actions.h"
 #include "ui/gtk/views/selection-transfer.h"
 #include "ui/gtk/views/toast.h"
@@ -44,6 +46,23 @@ static void on_undo_or_redo(GSimpleAction *action, GVariant *unused, gpointer da
     if (g_strcmp0(title, "Cut") == 0)
         show_cuts_in_form(self);
     g_debug("%s: %s", name, title);
+}
+
+static CopAxis axis_of_cut(const char *action_name)
+{
+    return g_str_equal(action_name, "cut-rows") ? COP_AXIS_ROWS : COP_AXIS_COLUMNS;
+}
+
+static void on_step_cut(GSimpleAction *action, GVariant *step, gpointer data)
+{
+    CopSelectionActions *self = data;
+    CopAxis axis = axis_of_cut(g_action_get_name(G_ACTION(action)));
+    const CopResult *result = cop_entry_get_result(self->entry);
+    gint64 cut = cop_entry_get_cut(self->entry, axis);
+    gint64 present = cut > 0 ? cut : MAX(cop_count_clusters(result, axis), 1);
+    gint64 wanted = present + g_variant_get_int32(step);
+    if (wanted >= 1 && wanted <= cop_matrix_get_length(cop_result_get_matrix(result), axis))
+        cop_session_cut(self->session, axis, wanted);
 }
 
 static void on_select_none(GSimpleAction *action, GVariant *unused, gpointer self)
@@ -92,6 +111,8 @@ static void on_cluster(GSimpleAction *action, GVariant *unused, gpointer data)
 static const GActionEntry entries[] = {
     {.name = "undo", .activate = on_undo_or_redo},
     {.name = "redo", .activate = on_undo_or_redo},
+    {.name = "cut-rows", .activate = on_step_cut, .parameter_type = "i"}, /* clusters to add */
+    {.name = "cut-columns", .activate = on_step_cut, .parameter_type = "i"},
     {.name = "select-none", .activate = on_select_none},
     {.name = "copy-names", .activate = on_copy_names},
     {.name = "copy-values", .activate = on_copy_values},
@@ -105,6 +126,8 @@ static gboolean suits(const char *name, CopEntry *entry)
         return cop_history_get_undo_title(cop_history_of(entry)) != NULL;
     if (g_str_equal(name, "redo"))
         return cop_history_get_redo_title(cop_history_of(entry)) != NULL;
+    if (g_str_has_prefix(name, "cut-"))
+        return cop_result_get_tree(cop_entry_get_result(entry), axis_of_cut(name), &(CopTree){0});
     gint64 rows = cop_selection_count(cop_selection_of(entry), COP_AXIS_ROWS);
     gint64 columns = cop_selection_count(cop_selection_of(entry), COP_AXIS_COLUMNS);
     return rows + columns > 0 && (rows != 1 || !g_str_equal(name, "cluster-selection"));

@@ -1,6 +1,4 @@
-/* The commands on the selected entry's selection and history, which work in every view: "undo",
- * "redo", "select-none", "copy-names", "copy-values", "export-selection" and "cluster-selection".
- */
+/* The commands on the selected entry's selection, cuts and history, which work in every view. */
 #pragma once
 
 #include "app/session/session.h"
