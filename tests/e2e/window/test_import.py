@@ -1,5 +1,7 @@
 """Opening files, and changing how they are read."""
 
+# ruff: noqa: RUF001
+
 import json
 import subprocess
 
