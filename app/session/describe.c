@@ -123,6 +123,26 @@ static const char *get_text(JsonObject *summary, const char *key)
                                                                    : NULL;
 }
 
+static GString *spell_format(const char *format)
+{
+    static const char *const spellings[][2] = {
+        {"table", "text"},
+        {"nifti1", "NIfTI-1"},
+        {"nifti2", "NIfTI-2"},
+        {"cluster3", "Cluster 3.0"},
+        {"featurecounts", "featureCounts"},
+        {"htseq", "HTSeq"},
+        {"series-matrix", "GEO series matrix"},
+        {"mtx", "Matrix Market"},
+        {"10x", "10x"},
+        {"10x-hdf5", "10x HDF5"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
+        if (g_str_equal(format, spellings[i][0]))
+            return g_string_new(spellings[i][1]);
+    return g_string_ascii_up(g_string_new(format));
+}
+
 char *cop_describe_detected(JsonObject *summary)
 {
     static const struct {
@@ -135,9 +155,7 @@ char *cop_describe_detected(JsonObject *summary)
     const char *format = get_text(summary, "format");
     if (!format)
         return g_strdup("");
-    GString *text = g_string_ascii_up(g_string_new(format));
-    g_string_replace(text, "NIFTI", "NIfTI-", 1);
-    g_string_replace(text, "TABLE", "text", 1);
+    GString *text = spell_format(format);
     for (gsize i = 0; i < G_N_ELEMENTS(facts); i++) {
         const char *value = get_text(summary, facts[i].key);
         if (value && !(facts[i].usual && g_ascii_strcasecmp(value, facts[i].usual) == 0))

@@ -26,8 +26,9 @@ typedef struct {
     gboolean is_whole;       /* every value is a whole number */
     double zeros, negatives; /* shares of the values */
     double rows_without_zeros;
-    double range_ratio; /* of the widest column to the narrowest that varies */
-    double log_spread;  /* between the columns' means of log2(|x| + 1) */
+    gboolean has_cells_in_rows; /* as AnnData has them */
+    double range_ratio;         /* of the widest column to the narrowest that varies */
+    double log_spread;          /* between the columns' means of log2(|x| + 1) */
 } Traits;
 
 static double sample(const CopMatrix *matrix, gint64 i, gint64 j)
@@ -103,6 +104,11 @@ static gboolean could_be_counts(const Traits *traits)
            traits->log_spread < 5;
 }
 
+static gboolean is_counts_by_cell(const Traits *traits)
+{
+    return traits->has_cells_in_rows && could_be_counts(traits);
+}
+
 static gboolean is_deep_counts(const Traits *traits)
 {
     return could_be_counts(traits) && traits->stats->maximum >= MIN_LARGEST_COUNT &&
@@ -111,7 +117,7 @@ static gboolean is_deep_counts(const Traits *traits)
 
 static gboolean is_sparse_counts(const Traits *traits)
 {
-    return could_be_counts(traits) && traits->zeros > 0.5 && traits->stats->maximum >= 20;
+    return could_be_counts(traits) && traits->zeros > 0.5 && traits->stats->maximum > 1;
 }
 
 static gboolean is_intensities(const Traits *traits)
@@ -122,7 +128,8 @@ static gboolean is_intensities(const Traits *traits)
 
 static gboolean is_log_ratios(const Traits *traits)
 {
-    return is_expression(traits) && traits->negatives > 0.2;
+    return is_expression(traits) && traits->negatives > 0.2 &&
+           traits->stats->maximum < MIN_LARGEST_COUNT;
 }
 
 /* The first that matches wins. */
@@ -132,6 +139,9 @@ static const struct {
     gboolean is_genes;
     const char *reason;
 } kinds[] = {
+    {is_counts_by_cell, SETTINGS("log2", "true"), FALSE,
+     "These look like counts with a cell in each row, so logarithms are taken. To even out the "
+     "cells’ totals too, swap rows and columns under Import."},
     {is_deep_counts,
      SETTINGS("min-count", "10", "median-of-ratios", "true", "log2", "true", "drop-constant",
               "true", "scale", "rows"),
@@ -139,7 +149,7 @@ static const struct {
      "These look like read counts. The steps even out the samples’ depths, and compare genes by "
      "pattern rather than abundance."},
     {is_sparse_counts,
-     SETTINGS("min-count", "10", "cpm", "true", "log2", "true", "drop-constant", "true", "scale",
+     SETTINGS("min-count", "3", "cpm", "true", "log2", "true", "drop-constant", "true", "scale",
               "rows"),
      TRUE,
      "These look like sparse counts, as from single cells. The steps even out the columns’ "
@@ -151,8 +161,7 @@ static const struct {
      "These look like log ratios, with values on both sides of zero. Centring each row removes "
      "its offset from the reference."},
     {is_expression, SETTINGS("scale", "rows"), TRUE,
-     "These look like expression levels on a log scale. Z-scores compare the rows by pattern "
-     "rather than level."},
+     "These look like expression levels. Z-scores compare the rows by pattern rather than level."},
     {has_mixed_units, SETTINGS("scale", "columns"), FALSE,
      "The columns seem to be in different units. Z-scores keep the widest from deciding every "
      "distance."},
@@ -217,7 +226,11 @@ char *cop_suggest_settings(CopJob *job, const CopResult *data)
     if (columns > 2 && columns <= MAX_CLUSTERED_COLUMNS)
         cop_job_apply_settings(job, SETTINGS("axis", "both"));
 
-    const Traits traits = measure(matrix);
+    Traits traits = measure(matrix);
+    const char *format =
+        json_object_get_string_member_with_default(cop_result_get_summary(data), "format", "");
+    traits.has_cells_in_rows =
+        g_str_equal(format, "h5ad") && !cop_job_get_flag(cop_result_get_job(data), "transpose");
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
         if (!kinds[i].matches(&traits))
             continue;

@@ -48,7 +48,7 @@ static const Kind kinds[] = {
     {"single-cells", cells, "sparse counts", "min-count cpm log2 drop-constant scale"},
     {"intensities", intensities, "linear scale", "log2 scale"},
     {"log-ratios", ratios, "log ratios", "max-missing center"},
-    {"logarithms", logarithms, "log scale", "scale"},
+    {"logarithms", logarithms, "expression levels.", "scale"},
     {"mixed-units", whole_measurements, "different units", "scale"},
 };
 
