@@ -78,9 +78,9 @@ def test_kmeans_runs_from_its_table_and_is_charted(tui, coppice):
 
 
 def test_kmeans_charts_its_objective_while_it_runs(tui, coppice):
-    tui.start(coppice.source(np.random.default_rng(3).random((40_000, 30)))).wait("40,000 rows")
+    tui.start(coppice.source(np.random.default_rng(3).random((20_000, 16)))).wait("20,000 rows")
     tui.press("r", "Enter").click("(?<=│  )[Kk]-means").wait("Operation +[Kk]-means")
-    tui.set_field("Clusters", "1000").set_field("Restarts", "100").press("r")
+    tui.set_field("Clusters", "30").set_field("Restarts", "500").press("r")
     tui.wait(r"Objective +[\d.]+ after \d+ step(.|\n)*[⠁-⣿]")
     tui.press("x").wait("Cancelled")
 
