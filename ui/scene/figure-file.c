@@ -8,6 +8,7 @@
 
 #define POINTS_PER_INCH 96.0
 #define PRINT_DPI 300
+#define PNG_HEADER_BYTES 33
 #define SMALLEST_SIDE 120
 #define LARGEST_SIDE 16000 /* pixels; Cairo stops at twice that */
 #define MOST_PIXELS 1e8
@@ -35,6 +36,40 @@ static cairo_status_t paint(cairo_surface_t *surface, const CopDisplayList *list
     return status;
 }
 
+/* The CRC-32 that ends a PNG chunk. */
+static guint32 checksum(const guint8 *bytes, gsize length)
+{
+    guint32 crc = G_MAXUINT32;
+    for (gsize bit = 0; bit < 8 * length; bit++)
+        crc = crc >> 1 ^ ((crc ^ bytes[bit / 8] >> bit % 8) & 1 ? 0xedb88320 : 0);
+    return ~crc;
+}
+
+typedef struct {
+    FILE *stream;
+    gsize written;
+    double resolution;
+} PngSink;
+
+/* Cairo leaves out the resolution, which decides a PNG's size on paper. It follows the header. */
+static cairo_status_t write_png_bytes(void *data, const unsigned char *bytes, unsigned int length)
+{
+    PngSink *sink = data;
+    gsize before =
+        sink->written < PNG_HEADER_BYTES ? MIN(PNG_HEADER_BYTES - sink->written, length) : 0;
+    fwrite(bytes, 1, before, sink->stream);
+    if (before > 0 && sink->written + before == PNG_HEADER_BYTES) {
+        guint8 chunk[21] = {0, 0, 0, 9, 'p', 'H', 'Y', 's', [16] = 1};
+        guint32 per_metre = GUINT32_TO_BE(lround(sink->resolution * POINTS_PER_INCH / 0.0254));
+        memcpy(chunk + 8, &per_metre, 4);
+        memcpy(chunk + 12, &per_metre, 4);
+        memcpy(chunk + 17, &(guint32){GUINT32_TO_BE(checksum(chunk + 4, 13))}, 4);
+        fwrite(chunk, 1, sizeof chunk, sink->stream);
+    }
+    sink->written += length;
+    return write_bytes(sink->stream, bytes + before, length - before);
+}
+
 static cairo_status_t write_png(const CopDisplayList *list, FILE *stream)
 {
     cairo_surface_t *surface =
@@ -42,7 +77,8 @@ static cairo_status_t write_png(const CopDisplayList *list, FILE *stream)
                                    (int)lround(list->height * list->resolution));
     cairo_status_t status = paint(surface, list, list->resolution);
     if (status == CAIRO_STATUS_SUCCESS)
-        status = cairo_surface_write_to_png_stream(surface, write_bytes, stream);
+        status = cairo_surface_write_to_png_stream(surface, write_png_bytes,
+                                                   &(PngSink){stream, 0, list->resolution});
     cairo_surface_destroy(surface);
     return status;
 }

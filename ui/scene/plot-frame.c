@@ -19,7 +19,7 @@ double cop_plot_frame_to_point(const CopPlotFrame *frame, CopChartDirection dire
 {
     const CopPlotAxis *axis = &frame->axes[direction];
     double from = warp(axis, axis->values.from), to = warp(axis, axis->values.to);
-    double share = (warp(axis, value) - from) / (to - from);
+    double share = (warp(axis, value) / 2 - from / 2) / (to / 2 - from / 2);
     /* Cairo's fixed-point coordinates wrap around far outside. */
     share = isfinite(share) ? CLAMP(share, -100, 100) : NAN;
     return direction == COP_CHART_X ? frame->area.x + share * frame->area.width

@@ -108,7 +108,7 @@ static void on_chosen(CopCompareView *self)
         g_clear_pointer(&self->shown, cop_comparison_free);
         cop_notice_show_text(cop_linked_view_get_notice(self),
                              "There is nothing to compare with yet. Run another clustering, or add "
-                             "annotations under Input.");
+                             "annotations in the import preview (Ctrl+I).");
         return;
     }
     Question *question = g_new0(Question, 1);

@@ -5,6 +5,8 @@
 #include "ui/gtk/resources.h"
 #include "ui/gtk/views/card.h"
 
+#define CLICK_REACH 8 /* a press that moves further is a drag */
+
 typedef struct {
     GtkBox *tools;
     GtkDropDown *axis_choice;
@@ -17,6 +19,9 @@ typedef struct {
     CopAxis axis;
     gint64 cut;
     CopChanges pending;
+    CopResult *partial; /* the last that it told of */
+    CopPoint press;
+    gboolean has_dragged;
 } CopLinkedViewPrivate;
 
 static void view_init(CopViewInterface *interface);
@@ -132,6 +137,12 @@ static void on_session_changed(CopLinkedView *self)
 
 static void on_progress(CopLinkedView *self)
 {
+    CopLinkedViewPrivate *priv = private_of(self);
+    CopResult *partial = cop_entry_get_partial(priv->entry);
+    if (!partial || partial == priv->partial)
+        return;
+    g_clear_pointer(&priv->partial, cop_result_unref);
+    priv->partial = cop_result_ref(partial);
     note_changes(self, COP_CHANGE_CLUSTERS);
 }
 
@@ -169,6 +180,7 @@ static void offer_axes(CopLinkedView *self, const CopResult *result)
 static void let_go(CopLinkedView *self)
 {
     g_autoptr(CopEntry) entry = g_steal_pointer(&private_of(self)->entry);
+    g_clear_pointer(&private_of(self)->partial, cop_result_unref);
     if (!entry)
         return;
     g_signal_handlers_disconnect_by_data(entry, self);
@@ -211,11 +223,17 @@ static void draw(CopDisplayList *list, gpointer view)
         COP_LINKED_VIEW_GET_CLASS(view)->draw(view, list);
 }
 
+static void notice_drag(CopLinkedViewPrivate *priv, double x, double y)
+{
+    priv->has_dragged |= hypot(x - priv->press.x, y - priv->press.y) > CLICK_REACH;
+}
+
 static void on_motion(CopLinkedView *self, double x, double y, GtkEventController *controller)
 {
     CopLinkedViewPrivate *priv = private_of(self);
     CopLinkedViewClass *class = COP_LINKED_VIEW_GET_CLASS(self);
     GdkModifierType buttons = GDK_BUTTON1_MASK | GDK_BUTTON2_MASK | GDK_BUTTON3_MASK;
+    notice_drag(priv, x, y);
     if (!cop_card_move(priv->card, priv->drawing, (CopPoint){x, y}))
         return;
     gboolean can_tell = class->describe && cop_linked_view_get_result(self) &&
@@ -229,8 +247,10 @@ static void on_leave(CopLinkedView *self)
     cop_card_hide(private_of(self)->card);
 }
 
-static void on_pressed(CopLinkedView *self)
+static void on_pressed(CopLinkedView *self, int presses, double x, double y)
 {
+    private_of(self)->press = (CopPoint){x, y};
+    private_of(self)->has_dragged = FALSE;
     gtk_widget_grab_focus(private_of(self)->drawing);
 }
 
@@ -238,8 +258,8 @@ static void on_released(CopLinkedView *self, int presses, double x, double y,
                         GtkEventController *controller)
 {
     CopLinkedViewClass *class = COP_LINKED_VIEW_GET_CLASS(self);
-    /* The count falls to zero once the pointer has moved or rested. */
-    if (class->click && presses > 0 && cop_linked_view_get_result(self))
+    notice_drag(private_of(self), x, y);
+    if (class->click && !private_of(self)->has_dragged && cop_linked_view_get_result(self))
         class->click(self, (CopPoint){x, y}, presses,
                      gtk_event_controller_get_current_event_state(controller));
 }
