@@ -16,3 +16,8 @@ engine_sources += files(
   'distances/bench.c', 'distances/distances.c', 'distances/on-demand.c', 'distances/plan.c',
   'distances/row-cloud.c',
 )
+engine_sources += files(
+  'row-set.c', 'join/count.c', 'join/curve.c', 'join/dbscan.c', 'join/dimension.c', 'join/grid.c',
+  'join/grid-keys.c', 'join/join.c', 'join/neighbourhood.c', 'join/neighbours.c', 'join/pairs.c',
+  'join/points.c', 'join/radius.c', 'join/sampled-curve.c',
+)

@@ -32,6 +32,16 @@ static inline gint64 cop_random_below(CopRandom *random, gint64 end)
     return (gint64)(cop_random_real(random) * (double)end);
 }
 
+/* Deals the next of `count` items, a step of a Fisher-Yates shuffle. The deck starts as zeros,
+ * which stand for items that have not moved. */
+static inline gint32 cop_random_deal(CopRandom *random, gint32 *deck, gint32 place, gint32 count)
+{
+    gint32 other = place + (gint32)cop_random_below(random, count - place);
+    gint32 drawn = deck[other] != 0 ? deck[other] - 1 : other;
+    deck[other] = deck[place] != 0 ? deck[place] : place + 1;
+    return drawn;
+}
+
 /* Asked about each item in turn, picks `wanted` of those `left`, every choice being as likely. */
 static inline gboolean cop_random_picks(CopRandom *random, gint64 wanted, gint64 left)
 {

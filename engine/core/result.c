@@ -29,6 +29,12 @@ CopResult *cop_result_new(const CopJob *job, CopMatrix *matrix, JsonObject *summ
     return result;
 }
 
+CopResult *cop_result_new_partial(const CopResult *result)
+{
+    g_autoptr(JsonObject) summary = cop_json_copy(result->summary);
+    return cop_result_new(result->job, result->matrix, summary);
+}
+
 CopResult *cop_result_ref(CopResult *result)
 {
     return g_atomic_rc_box_acquire(result);

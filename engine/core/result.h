@@ -15,6 +15,9 @@ typedef struct {
 /* Copies `job`, and references `matrix` and `summary`. */
 CopResult *cop_result_new(const CopJob *job, CopMatrix *matrix, JsonObject *summary);
 
+/* Returns a result with the same job and matrix, a copy of the summary so far, and no arrays. */
+CopResult *cop_result_new_partial(const CopResult *result);
+
 /* Only before the result is handed out. References `values`; replaces an array of that name. */
 void cop_result_set_array(CopResult *result, const char *name, CopType type, gint64 rows,
                           gint64 columns, GBytes *values);

@@ -2,6 +2,7 @@
 #include "cpu/cpu.h"
 #include "cpu/distances.h"
 #include "cpu/index.h"
+#include "cpu/join.h"
 #include "cpu/tiles.h"
 #include <omp.h>
 
@@ -17,6 +18,8 @@
          .sum_harmonic = cop_cpu_sum_harmonic,                                                     \
          .assigner_bytes = cop_cpu_assigner_bytes,                                                 \
          .harmonic_bytes = cop_cpu_harmonic_bytes,                                                 \
+         .join_index_new = cop_cpu_join_index_new,                                                 \
+         .join_bytes = cop_cpu_join_bytes,                                                         \
          .meter_new = cop_cpu_meter_new,                                                           \
          .meter_bytes = cop_cpu_meter_bytes},                                                      \
             &cop_kernels_##isa                                                                     \

@@ -10,10 +10,15 @@ void cop_npy_write_header(FILE *stream, CopType type, gint64 rows, gint64 column
 {
     static const char *const codes[] = {
         [COP_TYPE_F64] = "f8", [COP_TYPE_F32] = "f4", [COP_TYPE_I64] = "i8"};
+    cop_npy_write_header_as(stream, codes[type], rows, columns);
+}
+
+void cop_npy_write_header_as(FILE *stream, const char *code, gint64 rows, gint64 columns)
+{
     g_autoptr(GString) header = g_string_new(NULL);
     g_string_printf(header,
                     "{'descr': '%c%s', 'fortran_order': False, 'shape': (%" G_GINT64_FORMAT ",",
-                    G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>', codes[type], rows);
+                    G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>', code, rows);
     if (columns > 0)
         g_string_append_printf(header, " %" G_GINT64_FORMAT, columns);
     g_string_append(header, "), }");

@@ -22,3 +22,6 @@ gboolean cop_npy_read_header(CopSource *source, CopNpyHeader *header, GError **e
 /* Writes a row-major matrix, or a vector if `columns` is 0. Errors stay on the stream. */
 void cop_npy_write(FILE *stream, CopType type, gint64 rows, gint64 columns, const void *values);
 void cop_npy_write_header(FILE *stream, CopType type, gint64 rows, gint64 columns);
+
+/* A header for NumPy's type `code`, such as "i4". */
+void cop_npy_write_header_as(FILE *stream, const char *code, gint64 rows, gint64 columns);

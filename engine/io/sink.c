@@ -72,7 +72,8 @@ gboolean cop_sink_check_space(CopStagedFile *file, double bytes, GError **error)
 static gboolean begin_npy(CopSink *sink, const CopSinkArray *array, GError **error)
 {
     FILE *stream = cop_staged_file_get_stream(sink->file);
-    cop_npy_write_header(stream, array->type, array->length, 0);
+    cop_npy_write_header(stream, array->type, array->length / MAX(array->columns, 1),
+                         array->columns);
     sink->offset = ftello(stream);
     return fflush(stream) == 0 || fail(sink->file, g_strerror(errno), error);
 }
@@ -81,13 +82,15 @@ static gboolean begin_npy(CopSink *sink, const CopSinkArray *array, GError **err
 static haddr_t place_dataset(hid_t file, const CopSinkArray *array)
 {
     g_auto(CopHandle) type = cop_hdf5_number_type(array->type);
-    g_auto(CopHandle) space = H5Screate_simple(1, (hsize_t[]){array->length}, NULL);
+    g_auto(CopHandle) space =
+        H5Screate_simple(array->columns > 0 ? 2 : 1,
+                         (hsize_t[]){array->length / MAX(array->columns, 1), array->columns}, NULL);
     g_auto(CopHandle) layout = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_alloc_time(layout, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(layout, H5D_FILL_TIME_NEVER);
     g_auto(CopHandle) dataset =
         H5Dcreate2(file, array->name, type, space, H5P_DEFAULT, layout, H5P_DEFAULT);
-    return H5Dget_offset(dataset);
+    return dataset >= 0 && array->length == 0 ? 0 : H5Dget_offset(dataset);
 }
 
 /* HDF5 is done before the values come, so it is not locked for long and never meets a full disk. */

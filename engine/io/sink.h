@@ -17,6 +17,7 @@ typedef struct {
     const CopTextColumn *names; /* of the rows that the vector is about; may be NULL */
     gint64 name_count;
     const char *job;
+    gint64 columns; /* to lay the values out in; 0 for a vector */
 } CopSinkArray;
 
 /* Whether the file's extension is of a format that a sink can write. `file` may be NULL. */

@@ -1,5 +1,4 @@
 #include "algorithms/kmeans/kmeans.h"
-#include "core/json.h"
 #include "core/result.h"
 #include "io/input.h"
 #include "ops/operations.h"
@@ -150,9 +149,7 @@ typedef struct {
 static void report_partial(const CopKmeans *kmeans, gpointer data)
 {
     const Audience *audience = data;
-    g_autoptr(JsonObject) summary = cop_json_copy(cop_result_get_summary(audience->result));
-    g_autoptr(CopResult) partial = cop_result_new(cop_result_get_job(audience->result),
-                                                  cop_result_get_matrix(audience->result), summary);
+    g_autoptr(CopResult) partial = cop_result_new_partial(audience->result);
     store(kmeans, partial);
     cop_context_report_partial(audience->context, partial);
 }

@@ -6,3 +6,7 @@ extern const CopOperation cop_info_operation;
 extern const CopOperation cop_hac_operation;
 extern const CopOperation cop_kmeans_operation;
 extern const CopOperation cop_dist_operation;
+extern const CopOperation cop_selectivity_operation;
+extern const CopOperation cop_join_operation;
+extern const CopOperation cop_dbscan_operation;
+extern const CopOperation cop_dimension_operation;

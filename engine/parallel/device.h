@@ -8,6 +8,7 @@
 #include "data/sites.h"
 #include "data/tally.h"
 #include "data/triangle.h"
+#include "parallel/join-index.h"
 
 /* Asks for a fresh shortlist for each query. Its nearest neighbour is then known, if it has one
  * within its cap. The other candidates and the bound are valid, but may differ between devices. */
@@ -94,6 +95,10 @@ struct CopDevice {
                              GError **error);
     double (*assigner_bytes)(double count, double dimensions, double k, int threads);
     double (*harmonic_bytes)(double dimensions, double k, int threads);
+
+    /* The task's points and grid must outlive the index. */
+    CopJoinIndex *(*join_index_new)(const CopJoinTask *task, CopContext *context, GError **error);
+    double (*join_bytes)(double count, gint64 dimensions, gboolean has_grid, int threads);
 
     CopMeter *(*meter_new)(const CopCloud *cloud, const CopTiling *tiling, CopContext *context,
                            GError **error);

@@ -3,6 +3,7 @@
 
 #include "cpu/kernels/filter.h"
 #include "cpu/kernels/gap.h"
+#include "cpu/kernels/near.h"
 #include "cpu/kernels/precisions.h"
 #include "cpu/kernels/rank.h"
 #include "cpu/kernels/tile.h"
@@ -17,6 +18,7 @@ const CopKernels KERNELS = {
     .load_block = load_block,
     .rank_centres = rank_centres,
     .raise = raise_all,
+    .find_near = find_near,
     .stored = {[COP_TYPE_F32] = STORED_KERNELS(f32, FLOAT_LANES),
                [COP_TYPE_F64] = STORED_KERNELS(f64, DOUBLE_LANES)},
 };

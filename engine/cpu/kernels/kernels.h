@@ -4,6 +4,7 @@
 
 #include "cpu/kernels/stored.h"
 #include "data/sites.h"
+#include "parallel/join-index.h"
 
 /* The filter compares sites by products of 16-bit integers, which are exact and run at twice the
  * speed of f32. A filter panel holds 16 sites; its codes are laid out [pair of columns][site]. */
@@ -60,6 +61,17 @@ typedef struct {
     float base;
 } CopRankCentre;
 
+/* Points laid out [column][position], with room to read COP_HIT_SPAN past the last. */
+typedef struct {
+    const double *values;
+    gint64 stride, dimensions;
+    double limit; /* on the squared distance */
+} CopColumns;
+
+typedef struct {
+    gint32 first, end;
+} CopPositions;
+
 typedef struct CopKdTree CopKdTree;
 typedef struct CopSearch CopSearch;
 
@@ -93,6 +105,11 @@ typedef struct {
 
     /* Raises values, of which there are a multiple of COP_TILE_LANES, to a power. */
     void (*raise)(const double *values, gint64 count, double exponent, double *out);
+
+    /* Finds the others that are near each query and come after it, adding the columns in order. It
+     * needs room for a hit for each query and span, and one more, and returns how many it made. */
+    int (*find_near)(const CopColumns *columns, CopPositions queries, CopPositions others,
+                     CopHit *hits);
 
     CopStoredKernels stored[2]; /* by CopType */
 } CopKernels;

@@ -11,6 +11,7 @@ static const CopOutput *const outputs[] = {
     &cop_centers_output,
     &cop_signals_output,
     &cop_distances_output,
+    &cop_pairs_output,
     &cop_matrix_output, /* common to all operations, and so last */
     NULL,
 };
