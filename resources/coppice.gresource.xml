@@ -27,6 +27,8 @@
     <file>ui/search-bar.ui</file>
     <file>ui/scatter-view.ui</file>
     <file>ui/sidebar.ui</file>
+    <file>ui/slices-area.ui</file>
+    <file>ui/slices-page.ui</file>
     <file>ui/step-list.ui</file>
     <file>ui/table-view.ui</file>
     <file>ui/target-button.ui</file>

@@ -39,6 +39,8 @@ static char *describe_method(const CopJob *job)
         g_string_append_printf(text, ", %s", cop_job_get(job, "method"));
     if (cop_job_get_flag(job, "precomputed"))
         g_string_append(text, ", given distances");
+    else if (cop_job_get(job, "neighbors"))
+        g_string_append_printf(text, ", %s neighbours", cop_job_get(job, "neighbors"));
     else if (metric)
         g_string_append_printf(text, ", %s", metric);
     if (!linkage && cop_job_get(job, "k"))

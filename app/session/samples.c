@@ -47,6 +47,16 @@ static const CopSample samples[] = {
                          "column-k", "8"),
     },
     {
+        .name = "fmri",
+        .title = "Brain parcels",
+        .description = "An fMRI series of 22,468 voxels in 64 scans",
+        .credit = "FMRIB, Oxford",
+        .file = "fmri/fsl_bold.nii.gz",
+        .reading =
+            RECIPE("auto-mask", "true", "smooth", "6", "detrend", "true", "standardize", "true"),
+        .recipe = RECIPE("neighbors", "6", "k", "100"),
+    },
+    {
         .name = "iris",
         .title = "Iris flowers",
         .description = "4 measurements of 150 flowers of three species",
@@ -123,5 +133,7 @@ CopJob *cop_sample_create_input_job(const CopSample *sample)
         g_autofree char *path = files[i][1] ? g_build_filename(directory, files[i][1], NULL) : NULL;
         cop_job_apply_settings(job, (const char *[]){files[i][0], path, NULL});
     }
+    if (sample->reading)
+        cop_job_apply_settings(job, sample->reading);
     return job;
 }

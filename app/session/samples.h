@@ -11,7 +11,8 @@ typedef struct {
     const char *credit;
     const char *file;
     const char *annotations, *column_annotations; /* may be NULL */
-    const char *const *recipe;                    /* for cop_job_apply_settings() on "hac" */
+    const char *const *reading; /* more input parameters, as in `recipe`; may be NULL */
+    const char *const *recipe;  /* for cop_job_apply_settings() on "hac" */
 } CopSample;
 
 /* Ends with an entry that has no name. */

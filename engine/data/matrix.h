@@ -26,7 +26,7 @@ COP_INTERNAL double cop_matrix_get_bytes(const CopMatrix *matrix);
 COP_INTERNAL double cop_matrix_get(const CopMatrix *matrix, gint64 row, gint64 column);
 
 /* Copies a row into `out`, in f64. */
-void cop_matrix_read_row(const CopMatrix *matrix, gint64 row, double *out);
+COP_INTERNAL void cop_matrix_read_row(const CopMatrix *matrix, gint64 row, double *out);
 
 typedef struct {
     gint64 missing;

@@ -78,10 +78,10 @@ static void spread(guint8 *mask, guint8 *spare, const CopSpace *space, guint8 va
 static gboolean keep_largest(guint8 *mask, const CopSpace *space, gint64 *size, GError **error)
 {
     CopIslands islands;
-    if (!cop_mask_drop_islands(mask, space, 6, 1, &islands, error))
+    if (!cop_mask_drop_islands(mask, space, 1, &islands, error))
         return FALSE;
     *size = islands.largest;
-    return cop_mask_drop_islands(mask, space, 6, *size, &islands, error);
+    return cop_mask_drop_islands(mask, space, *size, &islands, error);
 }
 
 /* Cuts thin bridges to the eyes and the scalp, and closes holes. A thin slab would not survive. */

@@ -29,7 +29,7 @@ typedef struct {
     gint64 dropped, dropped_voxels;
 } CopIslands;
 
-/* islands.c: finds the parts of `mask` that hang together through 6, 18 or 26 `neighbours`, and
+/* islands.c: finds the parts of `mask` that hang together face to face, and
  * drops those of fewer than `least` voxels. */
-gboolean cop_mask_drop_islands(guint8 *mask, const CopSpace *space, int neighbours, gint64 least,
+gboolean cop_mask_drop_islands(guint8 *mask, const CopSpace *space, gint64 least,
                                CopIslands *islands, GError **error);

@@ -12,7 +12,7 @@ static const char *name_voxel(const CopSpace *space, gint64 position, char *end)
     gint64 index[3];
     cop_space_index(space, position, index);
     for (int axis = 2; axis >= 0; axis--) {
-        *--end = axis == 2 ? '\0' : ',';
+        *--end = axis == 2 ? '\0' : '_';
         do
             *--end = (char)('0' + index[axis] % 10);
         while ((index[axis] /= 10) > 0);

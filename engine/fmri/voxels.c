@@ -57,10 +57,9 @@ static guint8 *make_mask(CopRuns *runs, const gint32 *parcels, const CopJob *job
 static gboolean sift_islands(guint8 *mask, const CopImage *image, const CopJob *job,
                              CopContext *context, JsonObject *summary, GError **error)
 {
-    const gint64 neighbours = cop_job_get_int(job, "neighbors");
     CopIslands islands;
-    if (!cop_mask_drop_islands(mask, &image->header.space, neighbours > 0 ? (int)neighbours : 6,
-                               cop_job_get_int(job, "min-island"), &islands, error))
+    if (!cop_mask_drop_islands(mask, &image->header.space, cop_job_get_int(job, "min-island"),
+                               &islands, error))
         return FALSE;
     if (islands.count == 0 && islands.dropped > 0)
         return cop_fail(error, COP_ERROR_INPUT, "%s: --min-island drops every part of the mask",

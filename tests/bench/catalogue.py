@@ -7,6 +7,7 @@ from .kmeans import KmeansRace
 from .peers import BLAS, LINKAGE, MST, VECTOR
 from .reading import ReadRace
 from .rows import Degenerate, Race, Row, Target, WardGrowth, WardMemory
+from .voxels import Parcellation, box, brain
 from .window import WindowRows
 
 STANDARD = Generated(blobs, 15_000, 31)
@@ -40,6 +41,8 @@ ROWS: dict[str, Row] = {
     "distance-groups": DistanceCost(
         Generated(tight_groups, 8000, 1000), Generated(noise, 8000, 1000)
     ),
+    "voxels": Parcellation(box, 200, Target(6, 25)),
+    "whole-brain": Parcellation(brain, 300, Target(6, 25), Target(4, 1.5, is_cost=True)),
     "window": WindowRows(
         Generated(blobs, 60_000, 1_000),
         Generated(blobs, 600, 100),

@@ -43,7 +43,8 @@ def print_setting(program: Path, seed: int, scale: float) -> None:
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
     cpu = json.loads(ask("backends", "--json"))["backends"][0]["detail"]
     peers = (
-        f"{name} {version(name)}" for name in ("fastcluster", "quitefastmst", "numpy", "scipy")
+        f"{name} {version(name)}"
+        for name in ("fastcluster", "quitefastmst", "scikit-learn", "numpy", "scipy")
     )
     blas = (
         f"{pool['internal_api']} {pool['version']} ({pool.get('architecture')})"
@@ -55,5 +56,6 @@ def print_setting(program: Path, seed: int, scale: float) -> None:
     print(f"- Hardware: {describe_processor()}, {cores} cores, {memory:.0f} GiB")
     print(f"- Ours: {ask('--version')} ({cpu}); the whole process, best of three")
     print(f"- Peers: {', '.join(peers)}; the call alone, best of two")
-    print(f"- Peers' threads: fastcluster uses one, quitefastmst all; {', '.join(sorted(blas))}")
+    threads = "fastcluster and ward_tree use one, quitefastmst all"
+    print(f"- Peers' threads: {threads}; {', '.join(sorted(blas))}")
     print(f"- Seed {seed}" + (f"; sizes times {scale:g}, so no verdicts" if scale != 1 else ""))

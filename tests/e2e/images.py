@@ -42,7 +42,7 @@ def read_mask(coppice, name, *flags):
     lines = (coppice.folder / "rows.tsv").read_text().splitlines()[1:]
     mask = np.zeros(load(coppice, name).shape[:3], bool)
     for line in lines:
-        mask[tuple(map(int, line.split("\t")[0].strip('"').split(",")))] = True
+        mask[tuple(map(int, line.split("\t")[0].split("_")))] = True
     return mask
 
 

@@ -105,7 +105,7 @@ def test_collected_files(coppice, real_data):
         (280, "=4f", (0, 0, 0, 0), "sform"),
         (280, "=f", (np.nan,), "sform"),
         (344, "4s", (b"ni1\0",), ".img file beside it"),
-        (356, "=f", (np.inf,), "voxel 1,0,0 is infinite in volume 1"),
+        (356, "=f", (np.inf,), "voxel 1_0_0 is infinite in volume 1"),
     ],
 )
 def test_damaged_image_is_refused(coppice, offset, layout, values, words):

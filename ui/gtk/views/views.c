@@ -5,6 +5,7 @@
 #include "ui/gtk/views/judge-view.h"
 #include "ui/gtk/views/profiles-view.h"
 #include "ui/gtk/views/scatter-view.h"
+#include "ui/gtk/views/slices-page.h"
 #include "ui/gtk/views/table-view.h"
 #include "ui/scene/figures/options.h"
 
@@ -19,6 +20,12 @@ static const CopViewKind kinds[] = {
      .applies = cop_result_has_distances,
      .prefers = cop_result_is_of_distances,
      .create = cop_distances_page_new},
+    {.name = "slices",
+     .title = "Slices",
+     .tooltip = "The parcels over the mean image",
+     .applies = cop_slices_page_applies,
+     .create = cop_slices_page_new,
+     .is_preferred = TRUE},
     {.name = "convergence",
      .title = "Centres",
      .tooltip = "The centres as they move, and the objective as it falls",

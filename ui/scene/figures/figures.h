@@ -18,3 +18,4 @@ extern const CopFigure cop_comparison_figure;
 
 /* A request with this among its extras leaves out the appearance that is saved with the result. */
 #define COP_HEATMAP_OPTIONS_ARE_COMPLETE "heatmap-options-are-complete"
+extern const CopFigure cop_slices_figure;
