@@ -117,8 +117,8 @@ def test_the_look_is_saved_and_gives_the_same_figure_as_the_flags(launch, tree, 
     after(desktop, "appearance: ", lambda: desktop.click("Split by “kind”"))
     desktop.focus(desktop.window)
     desktop.click("Look")
-    desktop.click("Highest value")
-    look = after(desktop, "appearance: ", lambda: desktop.press("1", "2", "Return"))
+    desktop.click("Lowest value")
+    look = after(desktop, "appearance: ", lambda: desktop.press("Tab", "1", "2", "Return"))
     assert json.loads(look) == {"split-rows": "kind", "color-max": "12"}
     desktop.export("ctrl+s", "saved.h5")
     desktop.export("ctrl+e", "window.svg")

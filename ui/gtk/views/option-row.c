@@ -127,7 +127,8 @@ GtkWidget *cop_option_row_new(CopAppearance *appearance, const char *name,
     option->appearance = g_object_ref(appearance);
     option->param = cop_heatmap_param_find(name);
     option->values = g_ptr_array_new_with_free_func(g_free);
-    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", option->param->title, NULL);
+    GtkWidget *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "title", option->param->title, "focusable", FALSE, NULL);
     g_object_set_data_full(G_OBJECT(row), KEY, option, free_option);
     if (choices || option->param->choices)
         add_list(row, option, choices ? choices : option->param->choices);
