@@ -132,3 +132,19 @@ def test_a_kmeans_result_opens_on_its_centres_and_objective(launch, coppice):
     desktop = launch("result.h5")
     assert desktop.wait_for_message("plotted: ").endswith(f"step {summary['iterations'] + 1}")
     assert desktop.logged("view: ") == ["convergence"]
+
+
+def test_two_runs_are_compared(launch, coppice):
+    desktop = launch("--sample", "iris")
+    desktop.wait_for_tree()
+    desktop.click("Hierarchical clustering")
+    desktop.click("k-means")
+    desktop.click("Run")
+    desktop.wait_for_message("view: convergence")
+    desktop.press("alt+6")
+    desktop.wait_for_message("compared: rows against class")
+    desktop.click("The annotation or run to compare with")
+    desktop.click("Run 1: Ward, euclidean")
+    coppice.run("kmeans", IRIS, "-k", 3, "--labels", "kmeans.npy")
+    index = adjusted_rand_score(coppice.load("kmeans.npy"), coppice.labels(IRIS, "-k", 3))
+    assert desktop.wait_for_message("compared: rows against Run 1").endswith(f"{index:.3f}")
