@@ -54,7 +54,7 @@ static void draw_names(const CopScatterPlot *plot, CopDisplayList *list, CopRect
     const CopScatter *scatter = plot->scatter;
     gboolean has_selection = cop_index_set_count(plot->selected) > 0;
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(CopRect));
-    gint64 named[MOST_NAMES];
+    gint64 named[MOST_NAMES] = {0};
     if (!cop_matrix_get_name(scatter->matrix, scatter->axis, 0))
         return;
     for (gint64 i = 0; i < scatter->count; i++) {

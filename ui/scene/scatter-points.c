@@ -90,8 +90,8 @@ static gint64 fill_bins(const Layer *layer, const Raster *raster, const Ink *ink
 /* Adds a disc around each bin that has points to `sums`, and returns the greatest bin. */
 static float spread_bins(const Raster *raster, double radius, Ink *sums)
 {
-    int offsets[(2 * MOST_REACH + 1) * (2 * MOST_REACH + 1)], count = 0;
-    float weights[G_N_ELEMENTS(offsets)], area = 0, greatest = 0;
+    int offsets[(2 * MOST_REACH + 1) * (2 * MOST_REACH + 1)] = {0}, count = 0;
+    float weights[G_N_ELEMENTS(offsets)] = {0}, area = 0, greatest = 0;
     for (int y = -raster->reach; y <= raster->reach; y++) {
         for (int x = -raster->reach; x <= raster->reach; x++) {
             offsets[count] = y * raster->stride + x;

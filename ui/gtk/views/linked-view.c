@@ -84,7 +84,7 @@ void cop_linked_view_select(gpointer view, const CopIndexSet *set, GdkModifierTy
     const CopIndexSet *before = cop_linked_view_get_selected(view);
     gboolean keeps = keys & (GDK_SHIFT_MASK | GDK_CONTROL_MASK) && before;
     g_autoptr(CopIndexSet) after = keeps ? cop_index_set_copy(before) : cop_index_set_ref(set);
-    gboolean adds = keys & GDK_SHIFT_MASK;
+    gboolean adds = (keys & GDK_SHIFT_MASK) != 0;
     for (gint64 i = cop_index_set_next(set, 0); keeps && !adds && i >= 0;
          i = cop_index_set_next(set, i + 1))
         adds = !cop_index_set_contains(before, i);

@@ -297,8 +297,8 @@ static gboolean on_scroll(CopTableView *self, double x, double y,
 {
     gboolean is_wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
     gboolean is_across =
-        gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller)) &
-        GDK_SHIFT_MASK;
+        (gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller)) &
+         GDK_SHIFT_MASK) != 0;
     double fields = (is_across ? x + y : x) / (is_wheel ? 1 : POINTS_PER_FIELD);
     double lines = is_across ? 0 : is_wheel ? y * LINES_PER_NOTCH : y / COP_SHEET_LINE_HEIGHT;
     gtk_adjustment_set_value(self->fields, gtk_adjustment_get_value(self->fields) + fields);
