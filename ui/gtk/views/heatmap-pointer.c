@@ -144,7 +144,7 @@ static void on_drag_update(CopHeatmapPointer *self, double x, double y)
         self->drag = choose_drag(self);
         if (self->drag == DRAG_SWEEP) {
             cop_picker_begin_sweep(&self->picker, cop_selection_of(get_entry(self)),
-                                   self->keys & GDK_CONTROL_MASK);
+                                   mode_for(self->keys) == COP_PICK_TOGGLE);
             cop_live_scene_hold_layout(cop_heatmap_view_get_live_scene(self->view), TRUE);
         }
         update_hover(self);
