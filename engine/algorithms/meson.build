@@ -21,3 +21,7 @@ engine_sources += files(
   'join/grid-keys.c', 'join/join.c', 'join/neighbourhood.c', 'join/neighbours.c', 'join/pairs.c',
   'join/points.c', 'join/radius.c', 'join/sampled-curve.c',
 )
+engine_sources += files(
+  'pop/cells.c', 'pop/clusters.c', 'pop/members.c', 'pop/merging.c', 'pop/plane.c', 'pop/pop.c',
+  'pop/read-record.c', 'pop/record.c',
+)

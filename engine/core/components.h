@@ -1,8 +1,7 @@
 /* The leading principal components of a matrix. */
 #pragma once
 
-#include "core/internal.h"
-#include "core/watch.h"
+#include "core/context.h"
 
 typedef struct {
     int count;
@@ -17,6 +16,11 @@ typedef struct {
 COP_INTERNAL CopComponents *cop_components_new(const CopMatrix *matrix, CopAxis axis, int most,
                                                const CopWatch *watch, GError **error);
 COP_INTERNAL void cop_components_free(CopComponents *components);
+
+/* The same within a job, and the most bytes that it needs for two components. */
+CopComponents *cop_components_find(const CopMatrix *matrix, CopAxis axis, int most,
+                                   CopContext *context, GError **error);
+double cop_components_bytes(double length, double dimensions);
 
 /* The score of another point, such as a cluster's centre. */
 COP_INTERNAL double cop_components_project(const CopComponents *components, int component,

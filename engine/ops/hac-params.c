@@ -11,7 +11,7 @@ enum {
 };
 
 const char *const cop_hac_axis_names[] = {"rows", "columns", "both", NULL};
-static const char *const algorithm_names[] = {"auto", "matrix", NULL};
+static const char *const algorithm_names[] = {"auto", "matrix", "pop", NULL};
 static const char *const neighbour_names[] = {"6", "18", "26", NULL};
 static const char *const order_names[] = {"plain", "optimal", NULL};
 
@@ -121,7 +121,26 @@ const CopParam cop_hac_params[] = {
      .choices = algorithm_names,
      .fallback = "auto",
      .advanced = TRUE,
-     .help = "The fastest plan that fits, or the traditional method on the whole distance matrix."},
+     .help = "The fastest plan that fits, the traditional method on the whole distance matrix, or "
+             "partially overlapping partitioning."},
+    {.name = "cells",
+     .title = "Cells",
+     .type = COP_PARAM_INT,
+     .placeholder = "P",
+     .minimum = 1,
+     .maximum = 1e7,
+     .unset_title = "Automatic",
+     .only_if = "algorithm=pop",
+     .help = "How many cells PoP starts with."},
+    {.name = "delta",
+     .title = "Overlap δ",
+     .type = COP_PARAM_REAL,
+     .placeholder = "D",
+     .minimum = 0,
+     .maximum = INFINITY,
+     .unset_title = "Automatic",
+     .only_if = "algorithm=pop",
+     .help = "How far PoP's first cells overlap, which is the highest merge that they make."},
     {0},
 };
 
@@ -140,6 +159,12 @@ static gboolean check_axis(const CopJob *job, CopAxis axis, GError **error)
                         flag, height);
     }
     CopHacMethod method = cop_hac_method_of(job, axis);
+    if (method.uses_pop && (method.metric != COP_METRIC_EUCLIDEAN || method.is_precomputed))
+        return cop_fail(error, COP_ERROR_USAGE,
+                        "PoP is exact only where clusters that are far apart in space cannot merge "
+                        "low, which holds for euclidean distances and not for %s ones; use "
+                        "--algorithm auto",
+                        method.is_precomputed ? "precomputed" : cop_metric_names[method.metric]);
     if (!cop_linkage_works_on_squares(method.linkage) || method.metric == COP_METRIC_EUCLIDEAN)
         return TRUE;
     g_autofree char *linkage = cop_axis_key(job, axis, '-', "linkage");
@@ -179,8 +204,9 @@ static gboolean check_neighbours(const CopJob *job, GError **error)
     if (method.linkage != COP_LINKAGE_WARD)
         return cop_fail(error, COP_ERROR_USAGE, "--neighbors needs --linkage ward, not %s",
                         cop_linkage_names[method.linkage]);
-    return !method.traditional ||
-           cop_fail(error, COP_ERROR_USAGE, "--neighbors needs no matrix: use --algorithm auto");
+    return !(method.traditional || method.uses_pop) ||
+           cop_fail(error, COP_ERROR_USAGE,
+                    "--neighbors has a plan of its own: use --algorithm auto");
 }
 
 gboolean cop_hac_check(const CopJob *job, GError **error)

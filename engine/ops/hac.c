@@ -2,6 +2,7 @@
 #include "algorithms/hac/constrained.h"
 #include "algorithms/hac/leaf-order.h"
 #include "algorithms/hac/precomputed.h"
+#include "algorithms/pop/pop.h"
 #include "core/result-trees.h"
 #include "ops/hac-params.h"
 #include "ops/operations.h"
@@ -86,6 +87,9 @@ static gboolean run_axis(const CopJob *job, CopAxis axis, CopContext *context, C
 {
     cop_context_begin_phase(context, axis == COP_AXIS_ROWS ? "cluster rows" : "cluster columns");
     CopHacMethod method = cop_hac_method_of(job, axis);
+    gboolean is_first = axis == COP_AXIS_ROWS || !cop_hac_clusters_axis(job, COP_AXIS_ROWS);
+    CopPopRequest pop = is_first ? cop_pop_request_of(job, result) : (CopPopRequest){.delta = -1};
+    method.pop = &pop;
     const char *plan = NULL;
     g_autofree CopMerge *merges = make_tree(result, axis, &method, context, &plan, error);
     if (merges == NULL)

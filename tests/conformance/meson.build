@@ -1,4 +1,4 @@
-foreach name : ['hac', 'device', 'join', 'kmeans', 'distances']
+foreach name : ['hac', 'device', 'join', 'kmeans', 'pop', 'distances']
   test('conformance-' + name, executable('conformance-' + name, name + '.c', dependencies: support_dep),
     # Spinning threads would starve each other when the ranks outnumber the cores.
     env: test_env + {'OMP_WAIT_POLICY': 'passive'},

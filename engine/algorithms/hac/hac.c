@@ -4,6 +4,7 @@
 #include "algorithms/hac/embedding.h"
 #include "algorithms/hac/plans.h"
 #include "algorithms/hac/precomputed.h"
+#include "algorithms/pop/pop.h"
 #include "core/memory.h"
 #include "cpu/cpu.h"
 #include "data/matrix.h"
@@ -37,6 +38,10 @@ static const Plan traditional = {"matrix", cop_hac_traditional, COP_STEPS_IN_ORD
 static const Plan traditional_single = {"matrix", cop_hac_traditional, COP_STEPS_EDGES,
                                         .has_triangle = TRUE};
 
+/* PoP takes more than a problem, and so is not run through the table. */
+static const Plan pop = {"pop", .order = COP_STEPS_IN_ORDER};
+static const Plan pop_single = {"pop", .order = COP_STEPS_EDGES};
+
 /* A generous sum of the small arrays that a plan keeps by id. */
 #define BOOKKEEPING_BYTES_PER_POINT 160
 #define TRIANGLE_BOOKKEEPING_BYTES_PER_POINT 400
@@ -63,6 +68,9 @@ static double linear_bytes(const Plan *plan, const Work *work)
 {
     const CopMeasure *measure = &work->measure;
     double point = (double)measure->dimensions * sizeof(double);
+    if (work->method->uses_pop)
+        return work->count * (2 * COP_STEPS_BYTES_PER_POINT) +
+               cop_pop_bytes(work->method->linkage, work->count, (double)measure->dimensions);
     double each = BOOKKEEPING_BYTES_PER_POINT + COP_STEPS_BYTES_PER_POINT +
                   (double)cop_shortlist_size(cop_hac_list_width(measure, work->method->linkage)) +
                   (plan->has_means ? point / 2 : 0) +
@@ -78,6 +86,8 @@ static double linear_bytes(const Plan *plan, const Work *work)
 static const Plan *choose_plan(const Work *work, double available)
 {
     CopLinkage linkage = work->method->linkage;
+    if (work->method->uses_pop)
+        return linkage == COP_LINKAGE_SINGLE ? &pop_single : &pop;
     if (work->method->traditional || work->method->is_precomputed || work->measure.has_missing) {
         if (linkage == COP_LINKAGE_SINGLE)
             return &traditional_single;
@@ -148,8 +158,8 @@ static void clear_problem(CopHacProblem *problem)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CopHacProblem, clear_problem)
 
-static gboolean solve(CopHacProblem *problem, const Plan *plan, const double *values,
-                      gboolean merges_copies, GError **error)
+static gboolean list_points(CopHacProblem *problem, const Plan *plan, const double *values,
+                            gboolean merges_copies, GError **error)
 {
     CopPoints *points = &problem->points;
     points->rows = cop_new(const double *, points->count, error);
@@ -163,10 +173,8 @@ static gboolean solve(CopHacProblem *problem, const Plan *plan, const double *va
         problem->names[i] = i;
         problem->sizes[i] = 1;
     }
-    if (merges_copies &&
-        !cop_hac_merge_copies(problem, orders_by_position(plan, &points->measure), error))
-        return FALSE;
-    return points->count == 1 || plan->run(problem, error);
+    return !merges_copies ||
+           cop_hac_merge_copies(problem, orders_by_position(plan, &points->measure), error);
 }
 
 static gboolean embed(CopEmbedding *embedding, const CopMatrix *matrix, CopAxis axis,
@@ -183,33 +191,68 @@ static gboolean embed(CopEmbedding *embedding, const CopMatrix *matrix, CopAxis 
     return TRUE;
 }
 
-CopMerge *cop_hac(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *method,
-                  CopContext *context, const char **plan_name, GError **error)
+/* Makes the problem's steps. Free the embedding's copy, and clear the problem, also on failure. */
+static const Plan *solve(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *method,
+                         CopHacProblem *problem, CopEmbedding *embedding, CopContext *context,
+                         GError **error)
 {
     CopShape shape = cop_matrix_get_shape(matrix);
+    if (method->uses_pop && shape.has_missing) {
+        g_set_error(
+            error, COP_ERROR, COP_ERROR_INPUT,
+            "PoP needs every value, since a row with gaps has no place among the cells; fill "
+            "them with --impute mean, or use --algorithm auto");
+        return NULL;
+    }
     Work work = describe_work(method, shape, axis, context->device, context->threads);
     double embedding_bytes = cop_embedding_bytes(method, shape, axis, context->threads);
     const Plan *plan = choose_plan(&work, context->budget - context->held - embedding_bytes);
-    *plan_name = plan->name;
-
-    g_auto(CopHacProblem) problem = {
+    *problem = (CopHacProblem){
         .linkage = method->linkage,
         .points = {work.measure, (gint32)work.count},
         .undefined = {-1, -1},
         .linear_bytes = embedding_bytes + linear_bytes(plan, &work),
         .context = context,
     };
-    CopEmbedding embedding;
     gboolean merges_copies = !method->traditional && !method->is_precomputed && !shape.has_missing;
-    gboolean ok = embed(&embedding, matrix, axis, method, &problem, error) &&
-                  solve(&problem, plan, embedding.values, merges_copies, error);
+    if (!embed(embedding, matrix, axis, method, problem, error) ||
+        !list_points(problem, plan, embedding->values, merges_copies, error))
+        return NULL;
+    gboolean ok = method->uses_pop
+                      ? cop_hac_pop(problem, matrix, axis, embedding, method->pop, error)
+                      : problem->points.count == 1 || plan->run(problem, error);
+    if (problem->undefined[0] >= 0)
+        cop_embedding_refuse_pair(matrix, axis, method, problem->undefined, error);
+    return ok ? plan : NULL;
+}
+
+CopMerge *cop_hac(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *method,
+                  CopContext *context, const char **plan_name, GError **error)
+{
+    g_auto(CopHacProblem) problem = {0};
+    CopEmbedding embedding = {0};
+    const Plan *plan = solve(matrix, axis, method, &problem, &embedding, context, error);
     g_free(embedding.copy);
-    if (problem.undefined[0] >= 0)
-        cop_embedding_refuse_pair(matrix, axis, method, problem.undefined, error);
+    *plan_name = plan != NULL ? plan->name : NULL;
 
     g_autofree CopMerge *merges =
-        ok ? cop_steps_to_merges(&problem.steps, plan->order, context->threads, error) : NULL;
-    ok = merges != NULL &&
-         cop_embedding_restore_heights(&embedding, merges, problem.steps.count, error);
+        plan != NULL ? cop_steps_to_merges(&problem.steps, plan->order, context->threads, error)
+                     : NULL;
+    gboolean ok = merges != NULL &&
+                  cop_embedding_restore_heights(&embedding, merges, problem.steps.count, error);
     return cop_ranks_agree(context, ok, error) ? g_steal_pointer(&merges) : NULL;
+}
+
+gboolean cop_hac_preview(const CopMatrix *matrix, CopAxis axis, CopLinkage linkage,
+                         const CopPopRequest *request, CopContext *context, GError **error)
+{
+    const CopHacMethod method = {linkage, .uses_pop = TRUE, .pop = request};
+    CopEstimate estimate = cop_hac_estimate(&method, cop_matrix_get_shape(matrix), axis,
+                                            context->threads, context->budget);
+    g_auto(CopHacProblem) problem = {0};
+    CopEmbedding embedding = {0};
+    gboolean ok = cop_context_check_memory(context, estimate.bytes, "PoP", error) &&
+                  solve(matrix, axis, &method, &problem, &embedding, context, error) != NULL;
+    g_free(embedding.copy);
+    return ok;
 }

@@ -23,6 +23,8 @@ typedef enum {
 extern const char *const cop_linkage_names[];
 extern const char *const cop_metric_names[];
 
+typedef struct CopPopRequest CopPopRequest;
+
 typedef struct {
     CopLinkage linkage;
     CopMetric metric;
@@ -30,6 +32,8 @@ typedef struct {
     gboolean traditional;    /* one merge at a time on the whole triangle */
     gboolean is_precomputed; /* the matrix is square, and holds the distances */
     int neighbours;          /* 6, 18 or 26 if only touching voxels may merge; else 0 */
+    gboolean uses_pop;
+    const CopPopRequest *pop; /* needed to run it, but not for an estimate */
 } CopHacMethod;
 
 /* What a job asks for an axis. One without such parameters asks for Euclidean distances. */
@@ -40,6 +44,10 @@ CopHacMethod cop_hac_method_of(const CopJob *job, CopAxis axis);
  * first; for single linkage, the pair of points that comes first. */
 CopMerge *cop_hac(const CopMatrix *matrix, CopAxis axis, const CopHacMethod *method,
                   CopContext *context, const char **plan_name, GError **error);
+
+/* Runs PoP as far as a request for a preview asks. */
+gboolean cop_hac_preview(const CopMatrix *matrix, CopAxis axis, CopLinkage linkage,
+                         const CopPopRequest *request, CopContext *context, GError **error);
 
 CopEstimate cop_hac_estimate(const CopHacMethod *method, CopShape shape, CopAxis axis, int threads,
                              double available);

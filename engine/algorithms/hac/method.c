@@ -14,6 +14,7 @@ CopHacMethod cop_hac_method_of(const CopJob *job, CopAxis axis)
         .metric = choice_for_axis(job, axis, "metric"),
         .p = cop_job_get_real(job, "p"),
         .traditional = g_strcmp0(cop_job_get(job, "algorithm"), "matrix") == 0,
+        .uses_pop = g_strcmp0(cop_job_get(job, "algorithm"), "pop") == 0,
         .is_precomputed = cop_job_get_flag(job, "precomputed"),
         .neighbours = axis == COP_AXIS_ROWS ? (int)cop_job_get_int(job, "neighbors") : 0,
     };

@@ -4,7 +4,6 @@
 
 #include "algorithms/eigen.h"
 #include "algorithms/random.h"
-#include "core/context.h"
 #include "core/memory.h"
 #include "data/matrix.h"
 #include <math.h>
@@ -291,8 +290,22 @@ static gboolean allocate(Solver *self, CopComponents *components, GError **error
 CopComponents *cop_components_new(const CopMatrix *matrix, CopAxis axis, int most,
                                   const CopWatch *watch, GError **error)
 {
-    CopShape shape = cop_matrix_get_shape(matrix);
     g_autoptr(CopContext) context = cop_context_for_watch(watch, "principal components");
+    return cop_components_find(matrix, axis, most, context, error);
+}
+
+double cop_components_bytes(double length, double dimensions)
+{
+    double space = fmin(MOST_SPACE, fmin(length, dimensions) + BLOCK);
+    double parts = fmin(MOST_PARTS, length / 64 + 2);
+    return sizeof(double) *
+           (length + dimensions * (2 * space + (BLOCK + 1) * (parts + 1)) + 2 * space * space);
+}
+
+CopComponents *cop_components_find(const CopMatrix *matrix, CopAxis axis, int most,
+                                   CopContext *context, GError **error)
+{
+    CopShape shape = cop_matrix_get_shape(matrix);
     g_autoptr(CopComponents) components = g_new0(CopComponents, 1);
     components->length = cop_matrix_get_length(matrix, axis);
     components->dimensions = cop_matrix_get_length(matrix, !axis);

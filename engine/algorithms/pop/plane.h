@@ -1,0 +1,21 @@
+/* The plane that PoP partitions. Projecting on it never lengthens a distance. */
+#pragma once
+
+#include "core/context.h"
+#include "core/pop-record.h"
+
+typedef struct {
+    gint64 dimensions;
+    double *vectors; /* the centre and two axes; NULL if the data have at most two columns */
+    double slack;    /* the most that rounding moves a projected point */
+    CopPopCell bounds;
+} CopPlane;
+
+/* Gives the place of each of the axis's points, which are the data times 2 to the minus `exponent`.
+ * Free `vectors` also after a failure. */
+gboolean cop_plane_init(CopPlane *plane, const CopMatrix *matrix, CopAxis axis,
+                        const double *values, int exponent, CopPopPoint *places,
+                        CopContext *context, GError **error);
+
+/* `offset` is added to the point, and may be NULL. */
+CopPopPoint cop_plane_project(const CopPlane *plane, const double *point, const double *offset);
