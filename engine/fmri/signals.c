@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define EACH_LANE(lane) for (int lane = 0; lane < COP_LANES; lane++)
+#define EACH_LANE() for (int lane = 0; lane < COP_LANES; lane++)
 #define ROUNDING_SHARE 1e-11
 
 void cop_signals_detrend(CopScan *signals, gint64 scans, gboolean linear)
@@ -10,16 +10,16 @@ void cop_signals_detrend(CopScan *signals, gint64 scans, gboolean linear)
     const double n = (double)scans, middle = (n - 1) / 2, spread = n * (n * n - 1) / 12;
     CopScan means = {0}, slopes = {0};
     for (gint64 t = 0; t < scans; t++)
-        EACH_LANE (lane) {
+        EACH_LANE () {
             means[lane] += signals[t][lane];
             slopes[lane] += signals[t][lane] * ((double)t - middle);
         }
-    EACH_LANE (lane) {
+    EACH_LANE () {
         means[lane] /= n;
         slopes[lane] = linear ? slopes[lane] / spread : 0;
     }
     for (gint64 t = 0; t < scans; t++)
-        EACH_LANE (lane)
+        EACH_LANE ()
             signals[t][lane] -= means[lane] + slopes[lane] * ((double)t - middle);
 }
 
@@ -27,10 +27,10 @@ void cop_signals_remove(CopScan *restrict signals, gint64 scans, const double *r
 {
     CopScan shares = {0};
     for (gint64 t = 0; t < scans; t++)
-        EACH_LANE (lane)
+        EACH_LANE ()
             shares[lane] += signals[t][lane] * direction[t];
     for (gint64 t = 0; t < scans; t++)
-        EACH_LANE (lane)
+        EACH_LANE ()
             signals[t][lane] -= shares[lane] * direction[t];
 }
 
@@ -57,7 +57,7 @@ static void filter(CopScan *signals, gint64 scans, gint64 step, const Section se
     memcpy(start, *signals, sizeof start);
     for (gint64 t = 0; t != scans * step; t += step)
 #pragma omp simd
-        EACH_LANE (lane) {
+        EACH_LANE () {
             double value = signals[t][lane] - start[lane];
             for (int i = 0; i < 3; i++) {
                 const double out = sections[i].b0 * value + near[i][lane];
@@ -73,7 +73,7 @@ void cop_signals_high_pass(CopScan *signals, gint64 scans, double cutoff)
 {
     CopScan *last = signals + scans - 1;
     for (int i = 1; i <= COP_FILTER_PADDING; i++)
-        EACH_LANE (lane) {
+        EACH_LANE () {
             signals[-i][lane] = 2 * signals[0][lane] - signals[i][lane];
             last[i][lane] = 2 * last[0][lane] - last[-i][lane];
         }
@@ -87,9 +87,9 @@ void cop_signals_measure(const CopScan *signals, gint64 scans, CopScan sizes)
 {
     CopScan squares = {0};
     for (gint64 t = 0; t < scans; t++)
-        EACH_LANE (lane)
+        EACH_LANE ()
             squares[lane] += signals[t][lane] * signals[t][lane];
-    EACH_LANE (lane)
+    EACH_LANE ()
         sizes[lane] = sqrt(squares[lane] / (double)scans);
 }
 
@@ -98,11 +98,11 @@ void cop_signals_standardize(CopScan *signals, gint64 scans, const CopScan sizes
     CopScan factors;
     cop_signals_detrend(signals, scans, FALSE);
     cop_signals_measure(signals, scans, factors);
-    EACH_LANE (lane)
+    EACH_LANE ()
         factors[lane] = factors[lane] <= ROUNDING_SHARE * sizes[lane]
                             ? 0
                             : sqrt((double)(scans - 1) / (double)scans) / factors[lane];
     for (gint64 t = 0; t < scans; t++)
-        EACH_LANE (lane)
+        EACH_LANE ()
             signals[t][lane] = signals[t][lane] * factors[lane] + 0.0; /* never -0 */
 }
