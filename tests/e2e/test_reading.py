@@ -50,6 +50,41 @@ def test_a_header_one_cell_short_leaves_the_first_column_to_names(coppice):
     assert reading.values == [[5, 6], [7, 8]]
 
 
+COUNTED_ROWS = "".join(f"{row},{row * row}\n" for row in range(1, 12))
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt", "flags"),
+    [
+        ("Symbol,Entrez_Gene_Id,a\nMYC,4609,0.5\n", "identifiers", "--annotation-columns 2"),
+        (",Unnamed: 0,a\n0,0,0.5\n1,1,2\n", "identifiers", "--annotation-columns 2"),
+        ("chr,start,a\nchr1,100,0.5\n", "positions", "--annotation-columns 2"),
+        ("X,a\n" + COUNTED_ROWS, "numbers the rows", "--annotation-columns 1"),
+        ("Land,1990,2000,2010\nPeru,22,26,29\n", "are headings", "--header yes"),
+        ("Dose,100,10,1\nA,0.5,0.2,0.1\n", "are headings", "--header yes"),
+        ("Taxon,1043,1021\nA,5,2\n", "are headings", "--header yes"),
+        ("id;a;b\nx;1.234;12\ny;987;15.000\n", "group thousands", "--decimal comma"),
+        ("group,a,a,b\nrep,1,2,1\ngene,,,\nx,1.5,2,3\n", "second row of headings", None),
+        ("s1\ts2\t\nA\t1\t2\nB\t3\t4\n", "no heading", None),
+        ("id,a\nx,1\ny,3\n\nMean,2\nSD,1.4\n", "line 5 looks like a row of totals", None),
+    ],
+)
+def test_a_likely_misreading_gets_a_warning_that_its_flag_ends(coppice, text, doubt, flags):
+    path = coppice.write("in.txt", text)
+    warnings = Reading(coppice, path).warnings
+    assert doubt in warnings
+    if flags:
+        assert flags in warnings
+        assert Reading(coppice, path, *flags.split()).warnings == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["food,protein,fat\negg,12.6,9\n", "id;a\nx;1.234\ny;0.125\n", "x,5,9,2\ny,1,7,7\n"]
+)
+def test_a_plain_table_gets_no_warning(coppice, text):
+    assert Reading(coppice, coppice.write("in.txt", text)).warnings == ""
+
+
 @pytest.mark.parametrize("sheet", ["samples.csv", "samples.xlsx"])
 def test_annotations_join_by_name_and_the_missing_sample_is_reported(coppice, sheet):
     rows = [("sample", "group"), ("S3", "ill"), ("S1", "well")]

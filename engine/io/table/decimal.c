@@ -1,5 +1,5 @@
-/* Telling a table's decimal mark. A wrong guess cannot pass unseen: a number with the other mark is
- * refused later. */
+/* Telling a table's decimal mark. A number with the other mark is refused later, so a wrong guess
+ * can pass only if every mark might group thousands. */
 #include "io/table/table.h"
 
 enum {
@@ -8,7 +8,7 @@ enum {
 
 typedef struct {
     gint64 points, commas;
-    gint64 doubtful_commas; /* as in 1,234 */
+    gint64 doubtful_points, doubtful_commas; /* as in 1.234 and 1,234 */
     CopCell first_doubtful;
     gint64 first_doubtful_line;
 } Marks;
@@ -28,6 +28,7 @@ static void count_marks(const CopTable *table, const CopRow *row, Marks *marks)
             continue;
         marks->commas += has_comma;
         marks->points += !has_comma;
+        marks->doubtful_points += !has_comma && cop_cell_is_grouped(&cell, ',');
         if (has_comma && cop_cell_is_grouped(&cell, '.') && marks->doubtful_commas++ == 0) {
             marks->first_doubtful = cell;
             marks->first_doubtful_line = row->line;
@@ -73,6 +74,12 @@ gboolean cop_table_detect_decimal(CopTable *table, GError **error)
     /* Semicolons are what programs turn to when the comma is taken. */
     gboolean is_sure = marks.commas > marks.doubtful_commas || grid->delimiter == ';';
     table->notation.decimal = is_sure && marks.commas > marks.points ? ',' : '.';
+    if (grid->delimiter == ';' && marks.commas == 0 && marks.points > 0 &&
+        marks.doubtful_points == marks.points)
+        cop_context_warn(grid->context,
+                         "%s: points as in 1.234 are read as decimal marks; if they group "
+                         "thousands, add --decimal comma",
+                         cop_source_get_name(grid->source));
     if (is_sure || marks.commas == 0 || marks.points > 0)
         return TRUE;
     g_autofree char *quoted =
