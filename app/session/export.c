@@ -5,6 +5,8 @@
 #include "core/output.h"
 #include "core/result.h"
 
+#define MOST_OMISSIONS_LISTED 5
+
 typedef struct {
     CopResult *result;
     gint64 cuts[2];
@@ -29,12 +31,19 @@ gboolean cop_export_recipe(CopResult *result, const char *name, CopStagedFile *f
     return TRUE;
 }
 
-gboolean cop_export_output(CopResult *result, const char *name, CopStagedFile *file, GError **error)
+static gboolean write_output(CopResult *result, const char *name, CopStagedFile *file,
+                             GPtrArray *left_out, GError **error)
 {
     const CopOutput *output = cop_output_find(name);
-    const CopDestination to = cop_destination_of(file, g_cancellable_get_current());
+    CopDestination to = cop_destination_of(file, g_cancellable_get_current());
+    to.left_out = left_out;
     return cop_output_check(output, cop_result_get_job(result), to.path, error) &&
            cop_output_write(output, result, &to, error);
+}
+
+gboolean cop_export_output(CopResult *result, const char *name, CopStagedFile *file, GError **error)
+{
+    return write_output(result, name, file, NULL, error);
 }
 
 /* The "labels" are the columns' when only the columns are clustered. */
@@ -104,12 +113,22 @@ void cop_export_with_async(CopEntry *entry, CopExportWriter writer, const char *
 
 typedef struct {
     CopExportFunc write;
+    GPtrArray *left_out;
     char name[];
 } Named;
+
+static void free_named(gpointer data)
+{
+    Named *named = data;
+    g_ptr_array_unref(named->left_out);
+    g_free(named);
+}
 
 static gboolean write_named(CopResult *result, gpointer data, CopStagedFile *file, GError **error)
 {
     const Named *named = data;
+    if (named->write == cop_export_output)
+        return write_output(result, named->name, file, named->left_out, error);
     return named->write(result, named->name, file, error);
 }
 
@@ -118,8 +137,9 @@ CopExportWriter cop_export_writer_for(CopExportFunc write, const char *name)
     gsize size = strlen(name) + 1;
     Named *named = g_malloc(sizeof(Named) + size);
     named->write = write;
+    named->left_out = g_ptr_array_new_with_free_func(g_free);
     memcpy(named->name, name, size);
-    return (CopExportWriter){write_named, named, g_free, write == cop_export_result_file};
+    return (CopExportWriter){write_named, named, free_named, write == cop_export_result_file};
 }
 
 void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, const char *path,
@@ -137,6 +157,22 @@ char *cop_export_finish(GAsyncResult *result, GError **error)
     if (request->writer.saves_result && !g_task_had_error(task))
         cop_entry_mark_saved(g_task_get_source_object(task));
     return g_task_propagate_pointer(task, error);
+}
+
+char *cop_export_describe_omissions(GAsyncResult *result)
+{
+    const Request *request = g_task_get_task_data(G_TASK(result));
+    const Named *named = request->writer.write == write_named ? request->writer.data : NULL;
+    if (!named || named->left_out->len == 0)
+        return NULL;
+    GString *text = g_string_new("This format has no place for the ");
+    for (guint i = 0; i < MIN(named->left_out->len, MOST_OMISSIONS_LISTED); i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "",
+                               (const char *)named->left_out->pdata[i]);
+    if (named->left_out->len > MOST_OMISSIONS_LISTED)
+        g_string_append_printf(text, " and %u more", named->left_out->len - MOST_OMISSIONS_LISTED);
+    g_string_append(text, ". A .gct or .h5 file keeps every annotation.");
+    return g_string_free(text, FALSE);
 }
 
 gboolean cop_export_is_running(void)

@@ -25,6 +25,9 @@ void cop_export_async(CopEntry *entry, CopExportFunc write, const char *name, co
                       GAsyncReadyCallback callback, gpointer data);
 char *cop_export_finish(GAsyncResult *result, GError **error);
 
+/* Returns sentences on what the finished file's format could not hold, or NULL. */
+char *cop_export_describe_omissions(GAsyncResult *result);
+
 /* Whether any export is yet to be finished. Those that are cancelled in time leave no file, and
  * fail with G_IO_ERROR_CANCELLED. */
 gboolean cop_export_is_running(void);

@@ -30,10 +30,9 @@ static void release_request(gpointer request)
     g_rc_box_release_full(request, clear_request);
 }
 
-static void show_failure(GtkWindow *window, const GError *error)
+static void tell(GtkRoot *window, const char *heading, const char *message)
 {
-    g_autofree char *message = cop_describe_message(error->message, NULL);
-    GtkWidget *dialog = adw_message_dialog_new(window, "The File Was Not Written", message);
+    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(window), heading, message);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
     gtk_window_present(GTK_WINDOW(dialog));
 }
@@ -50,11 +49,15 @@ static void on_written(GObject *source, GAsyncResult *result, gpointer data)
         adw_toast_dismiss(request->busy);
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         g_clear_error(&error);
-    if (path && window) {
+    g_autofree char *omissions = path ? cop_export_describe_omissions(result) : NULL;
+    if (omissions && window) {
+        tell(window, "Saved Without Some Annotations", omissions);
+    } else if (path && window) {
         g_autofree char *name = g_filename_display_basename(path);
         cop_toast(request->from, "Saved “%s”", name);
     } else if (error && window) {
-        show_failure(GTK_WINDOW(window), error);
+        g_autofree char *message = cop_describe_message(error->message, NULL);
+        tell(window, "The File Was Not Written", message);
     } else if (error) {
         g_printerr("coppice: %s\n", error->message);
     }

@@ -42,6 +42,9 @@ static void on_written(GObject *source, GAsyncResult *result, gpointer exporter)
     if (path) {
         g_autofree char *name = g_path_get_basename(path), *folder = g_path_get_dirname(path);
         tui_app_say(self->pane.app, TUI_GOOD, "Saved %s in %s", name, folder);
+        g_autofree char *omissions = cop_export_describe_omissions(result);
+        if (omissions)
+            tui_ask(self->pane.app, &(TuiQuestion){"Saved without some annotations", omissions});
         return;
     }
     tui_app_say(self->pane.app, TUI_PROBLEM, "Nothing was saved.");

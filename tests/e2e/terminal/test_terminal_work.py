@@ -121,6 +121,13 @@ def test_constant_row_is_dropped_on_request(tui, coppice):
     tui.press("d").wait("9 rows, not cut")
 
 
+def test_an_export_says_what_its_format_drops(tui, coppice):
+    coppice.write("in.gct", "#1.3\n2\t2\t0\t1\nid\ta\tb\ndose\t1\t2\nx\t1\t2\ny\t3\t5\n")
+    tui.start("in.gct").wait("2 rows")
+    tui.export("Prepared matrix", "out.tsv").wait("column annotation dose")
+    assert (coppice.folder / "out.tsv").exists()
+
+
 def test_nothing_is_lost_or_overwritten_without_a_question(tui, coppice):
     coppice.write("data.csv", IRIS.read_bytes())
     coppice.write("taken.json", "precious")

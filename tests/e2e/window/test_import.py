@@ -99,6 +99,30 @@ def test_a_10x_folder_opens_from_the_chooser_and_from_recent_files(launch, tmp_p
     desktop.wait_for_text("3 rows × 2 columns")
 
 
+def test_anndata_counts_get_steps_for_cells_and_an_export_says_what_it_drops(launch, tmp_path):
+    with h5py.File(tmp_path / "cells.h5ad", "w") as file:
+        file.attrs["encoding-type"] = "anndata"
+        file["X"] = np.random.default_rng(1).poisson(0.5, (30, 12)).astype("f4")
+        for axis, count in ("obs", 30), ("var", 12):
+            file[f"{axis}/_index"] = [f"{axis}{i}" for i in range(count)]
+            file[axis].attrs["_index"] = "_index"
+        file["var/symbol"] = [f"G{i}" for i in range(12)]
+    desktop = launch("cells.h5ad")
+    desktop.wait_for_frame()
+    desktop.click(desktop.wait_for_text("Prepare", last=True))
+    desktop.wait_for_text("a cell in each row")
+    desktop.press("ctrl+Return")
+    desktop.wait_for_tree()
+    desktop.click("Export")
+    desktop.click("Prepared matrix…")
+    desktop.export(None, "prepared.tsv")
+    desktop.wait_for_text("no place for the column annotation symbol")
+    with h5py.File(tmp_path / "cells.h5ad") as file:
+        expected = np.log2(file["X"][:].astype("f8") + 1)
+    written = np.loadtxt(tmp_path / "prepared.tsv", skiprows=1, usecols=range(1, 13))
+    np.testing.assert_allclose(written, expected)
+
+
 def test_names_are_shown_as_typed(launch, tmp_path):
     name = "<i>a_&.csv"
     lines = [f"{text},{i},{i * i},{text}" for i, text in enumerate(AWKWARD_NAMES)]

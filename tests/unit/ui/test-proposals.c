@@ -28,6 +28,18 @@ static double intensities(GRand *random, double level, int column)
     return pow(2e4, level) * g_rand_double_range(random, 0.5, 2);
 }
 
+static double shallow_reads(GRand *random, double level, int column)
+{
+    return floor(pow(300, level) * g_rand_double_range(random, 0, 3));
+}
+
+/* As early Affymetrix software gave them, with the background taken off. */
+static double signed_intensities(GRand *random, double level, int column)
+{
+    return pow(2e4, level) * g_rand_double_range(random, 0.5, 2) -
+           g_rand_double_range(random, 0, 100);
+}
+
 static double ratios(GRand *random, double level, int column)
 {
     return g_rand_double(random) < 0.05 ? NAN : g_rand_double_range(random, -2, 2);
@@ -47,6 +59,8 @@ static const Kind kinds[] = {
     {"read-counts", reads, "read counts", "min-count median-of-ratios log2 drop-constant scale"},
     {"single-cells", cells, "sparse counts", "min-count cpm log2 drop-constant scale"},
     {"intensities", intensities, "linear scale", "log2 scale"},
+    {"shallow-counts", shallow_reads, "expression levels.", "scale"},
+    {"signed-intensities", signed_intensities, "expression levels.", "scale"},
     {"log-ratios", ratios, "log ratios", "max-missing center"},
     {"logarithms", logarithms, "expression levels.", "scale"},
     {"mixed-units", whole_measurements, "different units", "scale"},
