@@ -53,8 +53,7 @@ static gboolean plan_axis(CopEntry *entry, const CopJob *job, CopAxis axis, gint
 
     const char *count = name_cut(job, axis).count, *height = name_cut(job, axis).height;
     /* No cluster spans two parts of a mask; a new run explains that. */
-    const gint64 fewest =
-        json_object_get_int_member_with_default(cop_result_get_summary(result), "parts", 1);
+    const gint64 fewest = cop_result_count_parts(result, axis);
     gint64 shown = cop_entry_get_cut(entry, axis);
     if (shown == 0 && cop_job_is_set(job, height) && has_same_value(job, origin, height))
         return TRUE;

@@ -415,6 +415,9 @@ void cop_session_select(CopSession *self, CopEntry *entry)
 
 void cop_session_cut(CopSession *self, CopAxis axis, gint64 k)
 {
+    const CopResult *result = cop_entry_get_result(self->selected);
+    if (result && k > 0)
+        k = MAX(k, cop_result_count_parts(result, axis));
     cop_entry_set_cut(self->selected, axis, k);
 }
 

@@ -65,7 +65,8 @@ void cop_session_remove(CopSession *self, CopEntry *entry);
 /* Selecting a run puts its settings in the run draft. */
 void cop_session_select(CopSession *self, CopEntry *entry);
 
-/* Cuts a tree of the selected entry into `k` clusters; the run draft follows. */
+/* Cuts a tree of the selected entry into `k` clusters, or into its mask's parts if those are more.
+ * The run draft follows. */
 void cop_session_cut(CopSession *self, CopAxis axis, gint64 k);
 
 /* The runs and subsets, oldest first, as CopEntry objects. */

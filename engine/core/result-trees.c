@@ -33,6 +33,12 @@ const gint64 *cop_result_get_labels(const CopResult *result, CopAxis axis)
     return cop_result_get_array(result, label_names[axis], COP_TYPE_I64, NULL, NULL);
 }
 
+gint64 cop_result_count_parts(const CopResult *result, CopAxis axis)
+{
+    JsonObject *summary = cop_result_get_summary(result);
+    return axis == COP_AXIS_ROWS ? json_object_get_int_member_with_default(summary, "parts", 1) : 1;
+}
+
 gboolean cop_result_apply_cut(CopResult *result, CopAxis axis, GError **error)
 {
     const CopJob *job = cop_result_get_job(result);
@@ -45,9 +51,8 @@ gboolean cop_result_apply_cut(CopResult *result, CopAxis axis, GError **error)
     CopTree tree;
     if (!cop_result_get_tree(result, axis, &tree))
         return cop_fail(error, COP_ERROR_USAGE, "the result has no such tree to cut");
-    gint64 parts =
-        json_object_get_int_member_with_default(cop_result_get_summary(result), "parts", 1);
-    if (axis == COP_AXIS_ROWS && clusters > 0 && clusters < parts)
+    gint64 parts = cop_result_count_parts(result, axis);
+    if (clusters > 0 && clusters < parts)
         return cop_fail(
             error, COP_ERROR_INPUT,
             "the mask has %" G_GINT64_FORMAT " parts that do not touch, so there are at "

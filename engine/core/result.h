@@ -39,6 +39,9 @@ COP_INTERNAL gboolean cop_result_get_tree(const CopResult *result, CopAxis axis,
 /* Returns the labels of an axis, which the result owns, or NULL if it was not cut. */
 COP_INTERNAL const gint64 *cop_result_get_labels(const CopResult *result, CopAxis axis);
 
+/* The fewest clusters that a cut can give: no cluster spans two parts of a mask. */
+COP_INTERNAL gint64 cop_result_count_parts(const CopResult *result, CopAxis axis);
+
 /* Returns a result that shares this one's data, but has the tree of `axis` cut into `k` clusters
  * (0 for no cut), with its labels, summary and job to match. Costs O(n). */
 COP_INTERNAL CopResult *cop_result_recut(const CopResult *result, CopAxis axis, gint64 k,

@@ -14,16 +14,9 @@ static const CopDendrogram *get_dendrogram(TuiPane *screen, CopAxis axis)
     return tui_picture_get(screen, (TuiRect){0})->axes[axis].dendrogram;
 }
 
-/* Voxels that must touch to merge give no fewer clusters than their mask has parts. */
-static gint64 count_fewest(TuiPane *screen, CopAxis axis)
-{
-    JsonObject *summary = cop_result_get_summary(cop_entry_get_result(screen->entry));
-    return axis == COP_AXIS_ROWS ? json_object_get_int_member_with_default(summary, "parts", 1) : 1;
-}
-
 void tui_cut_into(TuiPane *screen, CopAxis axis, gint64 k)
 {
-    k = CLAMP(k, count_fewest(screen, axis), get_dendrogram(screen, axis)->leaves);
+    k = CLAMP(k, 1, get_dendrogram(screen, axis)->leaves);
     if (k != tui_picture_get_cut(screen, axis)->count)
         cop_session_cut(tui_app_get_session(screen->app), axis, k);
 }
@@ -38,7 +31,8 @@ static gboolean accept_count(TuiApp *app, const char *text, gpointer data, GErro
     const Target *target = data;
     gint64 leaves = get_dendrogram(target->screen, target->axis)->leaves, k;
     g_autofree char *most = cop_describe_count(leaves);
-    gint64 fewest = count_fewest(target->screen, target->axis);
+    gint64 fewest =
+        cop_result_count_parts(cop_entry_get_result(target->screen->entry), target->axis);
     if (!g_ascii_string_to_signed(text, 10, MIN(fewest, leaves), leaves, &k, NULL))
         return cop_fail(error, COP_ERROR_USAGE,
                         "give a whole number from %" G_GINT64_FORMAT " to %s", fewest, most);

@@ -273,6 +273,17 @@ static void test_recent_files_are_newest_first_and_exist(void)
     g_assert_false(g_strv_contains((const char *const *)paths + 2, first));
 }
 
+static void test_a_cut_keeps_the_parts_of_a_mask_apart(void)
+{
+    g_autoptr(CopSession) session = open_text("id,x\na,0\nb,1\nc,3\nd,7\n");
+    CopEntry *run = run_with(session, (const char *[]){NULL});
+    json_object_set_int_member(cop_result_get_summary(cop_entry_get_result(run)), "parts", 3);
+    cop_session_cut(session, COP_AXIS_ROWS, 2);
+    g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 3);
+    cop_session_cut(session, COP_AXIS_ROWS, 4);
+    g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 4);
+}
+
 int main(int argc, char **argv)
 {
     init_session_tests(&argc, &argv);
@@ -305,5 +316,7 @@ int main(int argc, char **argv)
     g_test_add_func("/session/work-is-what-would-be-lost", test_work_is_what_would_be_lost);
     g_test_add_func("/session/a-saved-result-stays-when-its-data-is-read-again",
                     test_a_saved_result_stays_when_its_data_is_read_again);
+    g_test_add_func("/session/a-cut-keeps-the-parts-of-a-mask-apart",
+                    test_a_cut_keeps_the_parts_of_a_mask_apart);
     return g_test_run();
 }

@@ -255,11 +255,7 @@ static void click(CopLinkedView *view, CopPoint point, int presses, GdkModifierT
     const CopChart *chart = find_point(self, point, &series, &index);
     CopAxis axis = cop_linked_view_get_axis(self);
     if (chart && chart->x_counts_clusters && can_cut(self)) {
-        /* Nothing merges between the parts of a mask, so there are never fewer clusters. */
-        gint64 parts = json_object_get_int_member_with_default(
-            cop_result_get_summary(cop_linked_view_get_result(self)), "parts", 1);
-        cop_session_cut(cop_linked_view_get_session(self), axis,
-                        MAX(index + 1, axis == COP_AXIS_ROWS ? parts : 1));
+        cop_session_cut(cop_linked_view_get_session(self), axis, index + 1);
     } else if (chart && !chart->x_counts_clusters) {
         g_autoptr(CopResult) result = cop_entry_dup_result(cop_linked_view_get_entry(self), NULL);
         g_autoptr(CopIndexSet) members =

@@ -38,8 +38,7 @@ static gboolean arrange(CopBrain *brain, GError **error)
         brain->order[brain->places[row]] = row;
         brain->own_clusters = MAX(brain->own_clusters, labels ? labels[row] : 1);
     }
-    const gint64 parts =
-        json_object_get_int_member_with_default(cop_result_get_summary(brain->result), "parts", 1);
+    const gint64 parts = cop_result_count_parts(brain->result, COP_AXIS_ROWS);
     brain->fewest_clusters = CLAMP(parts, 1, count);
     return TRUE;
 }
