@@ -1,0 +1,149 @@
+/* Making runs from the run draft, on the data set or on part of a result. */
+#include "app/session/session-private.h"
+
+#include "app/session/describe.h"
+#include "app/session/recut.h"
+#include "app/session/suggest.h"
+#include "core/operation.h"
+#include "core/result.h"
+
+const CopOperation **cop_session_list_operations(void)
+{
+    GPtrArray *list = g_ptr_array_new();
+    for (const CopOperation *const *operation = cop_operations(); *operation; operation++)
+        if (!g_str_equal((*operation)->name, "info"))
+            g_ptr_array_add(list, (gpointer)*operation);
+    g_ptr_array_add(list, NULL);
+    return (const CopOperation **)g_ptr_array_free(list, FALSE);
+}
+
+void cop_session_set_operation(CopSession *self, const char *name)
+{
+    cop_draft_set_operation(self->run_draft, name);
+}
+
+/* It keeps the parameters that read the matrix, so that its recipe stands on its own. */
+static CopJob *create_run_job(CopSession *self)
+{
+    CopJob *job = cop_draft_dup_job(self->run_draft);
+    CopEntry *source = cop_session_get_source(self);
+    if (cop_entry_has_source_file(source)) {
+        cop_job_load_section(job, COP_SECTION_INPUT,
+                             cop_result_get_job(cop_entry_get_result(source)));
+    } else {
+        cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(source));
+        cop_job_set_matrix(job, cop_session_get_matrix(self));
+    }
+    return job;
+}
+
+static gboolean has_title(gconstpointer entry, gconstpointer unused, gpointer title)
+{
+    return g_str_equal(cop_entry_get_title((CopEntry *)entry), title);
+}
+
+static char *choose_title(CopSession *self, const CopJob *job)
+{
+    g_autofree char *method = cop_describe_method(job);
+    char *title = g_strdup(method);
+    for (int number = 2;
+         g_list_store_find_with_equal_func_full(self->runs, self->data, has_title, title, NULL);
+         number++) {
+        g_free(title);
+        title = g_strdup_printf("%s (%d)", method, number);
+    }
+    return title;
+}
+
+static void queue_run(CopSession *self, const CopJob *job, const char *title)
+{
+    g_autoptr(CopEntry) run = cop_entry_new(job, title);
+    cop_entry_set_subset(run, cop_entry_get_subset(self->selected));
+    cop_session_watch(self, run);
+    self->selected = run;
+    g_list_store_append(self->runs, run);
+    cop_session_advance_queue(self);
+}
+
+void cop_session_queue_draft(CopSession *self)
+{
+    g_autoptr(CopJob) job = create_run_job(self);
+    g_autofree char *title = choose_title(self, job);
+    queue_run(self, job, title);
+}
+
+static void on_subset_changed(CopSession *self, CopEntry *subset)
+{
+    if (!cop_entry_get_result(subset))
+        return;
+    g_signal_handlers_disconnect_by_func(subset, on_subset_changed, self);
+    if (self->selected == subset)
+        cop_session_run(self);
+}
+
+void cop_session_open_subset(CopSession *self, CopResult *result, const gint64 *rows, gint64 n_rows,
+                             const gint64 *columns, gint64 n_columns, const char *title)
+{
+    g_return_if_fail(self->data);
+    CopPick row_pick = {n_rows > 0 ? rows : NULL, n_rows};
+    CopPick column_pick = {n_columns > 0 ? columns : NULL, n_columns};
+    if (cop_job_get_flag(cop_result_get_job(result), "precomputed"))
+        row_pick = column_pick = row_pick.indices ? row_pick : column_pick; /* it stays square */
+    g_autoptr(CopEntry) subset =
+        cop_entry_new_subset(cop_result_get_matrix(result), row_pick, column_pick, title);
+    g_autoptr(CopJob) settings =
+        cop_suggest_for_subset(cop_result_get_job(result), row_pick, column_pick);
+    cop_session_keep_settings(subset, settings);
+    g_signal_connect_swapped(subset, "changed", G_CALLBACK(on_subset_changed), self);
+    cop_session_watch(self, subset);
+    g_list_store_append(self->runs, subset);
+    cop_session_select(self, subset);
+    cop_session_advance_queue(self);
+}
+
+static gboolean must_read_again(CopSession *self)
+{
+    g_autoptr(CopJob) input = cop_draft_dup_job(self->input_draft);
+    return cop_session_get_source(self) == self->data && cop_session_can_read_again(self) &&
+           !cop_job_has_same_section(input, cop_result_get_job(cop_entry_get_result(self->data)),
+                                     COP_SECTION_INPUT);
+}
+
+void cop_session_run(CopSession *self)
+{
+    g_return_if_fail(cop_session_get_matrix(self));
+    if (must_read_again(self)) {
+        cop_session_read_again(self);
+        self->runs_once_read = TRUE;
+        return;
+    }
+    g_autoptr(CopJob) job = create_run_job(self);
+    gint64 cuts[2];
+    if (cop_recut_plan(self->selected, job, cuts)) {
+        self->is_recutting = TRUE;
+        for (CopAxis axis = COP_AXIS_ROWS; axis <= COP_AXIS_COLUMNS; axis++)
+            if (cuts[axis] > 0)
+                cop_entry_set_cut(self->selected, axis, cuts[axis]);
+        self->is_recutting = FALSE;
+        return;
+    }
+    cop_session_queue_draft(self);
+}
+
+gboolean cop_session_estimate(CopSession *self, guint64 *bytes, GError **error)
+{
+    if (!cop_session_get_matrix(self))
+        return cop_fail(error, COP_ERROR_USAGE, "the data set has not been read");
+    g_autoptr(CopJob) job = create_run_job(self);
+    return cop_job_check(job, error) &&
+           cop_job_estimate(job, cop_session_get_matrix(self), bytes, error);
+}
+
+void cop_session_drop_constant_rows(CopSession *self, CopEntry *entry)
+{
+    g_autoptr(CopJob) job = cop_job_copy(cop_entry_get_job(entry));
+    cop_job_set(job, "drop-constant", "true", NULL);
+    cop_session_load_settings(self, job);
+    queue_run(self, job, cop_entry_get_title(entry));
+    cop_session_remove(self, entry);
+}
