@@ -65,6 +65,7 @@ COUNTED_ROWS = "".join(f"{row},{row * row}\n" for row in range(1, 12))
         ("Taxon,1043,1021\nA,5,2\n", "are headings", "--header yes"),
         ("id;a;b\nx;1.234;12\ny;987;15.000\n", "group thousands", "--decimal comma"),
         ("group,a,a,b\nrep,1,2,1\ngene,,,\nx,1.5,2,3\n", "second row of headings", None),
+        ("gene,ill,,well,\n,1,2,1,2\nx,7,8,9,5\n", "second row of headings", None),
         ("s1\ts2\t\nA\t1\t2\nB\t3\t4\n", "no heading", None),
         ("id,a\nx,1\ny,3\n\nMean,2\nSD,1.4\n", "line 5 looks like a row of totals", None),
     ],

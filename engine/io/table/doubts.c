@@ -115,7 +115,8 @@ static void warn_of_second_header(const CopTable *table)
         return;
     const Run first = survey_row(table, table->first_row);
     const Run last = survey_row(table, table->grid.n_rows - 1);
-    if (first.whole == first.count && last.whole < last.count)
+    const CopCell corner = cop_grid_get_cell(&table->grid, &table->grid.rows[table->first_row], 0);
+    if (first.whole == first.count && (last.whole < last.count || corner.length == 0))
         warn_of_line(&table->grid, table->grid.rows[table->first_row].line,
                      "is read as data; if it is a second row of headings, merge it into the first");
 }
