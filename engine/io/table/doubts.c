@@ -156,7 +156,8 @@ static void warn_of_identifiers(const CopTable *table)
     gint64 i = 0;
     while (i < table->grid.width && table->columns[i].role != COP_ROLE_VALUE)
         i++;
-    if (!table->has_header || i + 1 >= table->grid.width || table->columns[i].is_given)
+    if (!table->has_header || i + 1 >= table->grid.width || table->columns[i].is_given ||
+        (i == 0 && cop_job_is_set(table->job, "row-names")))
         return;
     const char *text = table->columns[i].heading;
     const CopCell heading = {(char *)text, (gint64)strlen(text), FALSE};

@@ -107,6 +107,7 @@ def test_anndata_counts_get_steps_for_cells_and_an_export_says_what_it_drops(lau
             file[f"{axis}/_index"] = [f"{axis}{i}" for i in range(count)]
             file[axis].attrs["_index"] = "_index"
         file["var/symbol"] = [f"G{i}" for i in range(12)]
+        file["var"].attrs["column-order"] = ["symbol"]
     desktop = launch("cells.h5ad")
     desktop.wait_for_frame()
     desktop.click(desktop.wait_for_text("Prepare", last=True))
