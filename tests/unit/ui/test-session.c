@@ -201,6 +201,7 @@ static void test_every_operation_runs_with_the_same_preparation(void)
     for (const CopOperation **operation = operations; *operation; operation++) {
         cop_session_set_operation(session, (*operation)->name);
         cop_draft_set(cop_session_get_run_draft(session), "k", "2", NULL); /* if it has one */
+        cop_draft_set(cop_session_get_run_draft(session), "eps", "1", NULL);
         CopEntry *run = run_with(session, (const char *[]){NULL});
         g_assert_no_error(cop_entry_get_error(run));
         g_assert_true(cop_job_get_operation(cop_entry_get_job(run)) == *operation);
