@@ -62,7 +62,11 @@ def test_layer_includes_only_what_is_below_it(layer):
             "libgomp libhdf5",
             "libgtk libcairo libpango libmpi libcud libcublas",
         ),
-        ("bin/coppice", "libcoppice libcairo libncursesw", "libgtk libadwaita libepoxy libmpi libcud"),
+        (
+            "bin/coppice",
+            "libcoppice libcairo libncursesw",
+            "libgtk libadwaita libepoxy libmpi libcud",
+        ),
         ("bin/coppice-desktop", "libcoppice libgtk-4 libadwaita libepoxy", "libmpi libcud"),
     ],
 )
