@@ -38,6 +38,7 @@ CopChart *cop_chart_new(const char *title, const char *x_title, const char *y_ti
 {
     CopChart *chart = g_new0(CopChart, 1);
     chart->title = g_strdup(title);
+    chart->cluster = -1;
     chart->axes[COP_CHART_X] = create_axis(x_title);
     chart->axes[COP_CHART_Y] = create_axis(y_title);
     chart->series = g_ptr_array_new_with_free_func(free_series);

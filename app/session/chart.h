@@ -55,7 +55,7 @@ typedef struct {
     char *title, *note; /* either may be NULL */
     CopChartAxis axes[2];
     GPtrArray *series;          /* CopSeries, from back to front */
-    gint64 cluster;             /* the label of the cluster that it is about, or 0 */
+    gint64 cluster;             /* the label of the cluster that it is about, or -1 */
     gboolean x_counts_clusters; /* so that choosing an x can cut there */
 } CopChart;
 

@@ -23,10 +23,31 @@ char *cop_describe_shape(gint64 rows, gint64 columns)
                            columns == 1 ? "" : "s");
 }
 
+char *cop_describe_label(gint64 label)
+{
+    return label > 0 ? g_strdup_printf("Cluster %" G_GINT64_FORMAT, label) : g_strdup("Noise");
+}
+
+char *cop_describe_real(double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (value >= 1000 && value < 1e15)
+        return cop_describe_count(llround(value));
+    return g_strdup(g_ascii_formatd(text, sizeof text, "%.4g", value));
+}
+
 static char *capitalise(char *text)
 {
     text[0] = g_ascii_toupper(text[0]);
     return text;
+}
+
+static void append_distance(GString *text, const CopJob *job)
+{
+    gboolean has_eps = cop_job_is_set(job, "eps");
+    g_autofree char *value =
+        cop_describe_real(cop_job_get_real(job, has_eps ? "eps" : "selectivity"));
+    g_string_append_printf(text, has_eps ? ", ε = %s" : ", selectivity %s", value);
 }
 
 /* A linkage says by itself that the operation is hierarchical clustering. */
@@ -43,6 +64,8 @@ static char *describe_method(const CopJob *job)
         g_string_append_printf(text, ", %s neighbours", cop_job_get(job, "neighbors"));
     else if (metric)
         g_string_append_printf(text, ", %s", metric);
+    if (cop_job_find_param(job, "selectivity"))
+        append_distance(text, job);
     if (!linkage && cop_job_get(job, "k"))
         g_string_append_printf(text, ", k = %s", cop_job_get(job, "k"));
     return g_string_free(text, FALSE);
@@ -53,8 +76,38 @@ char *cop_describe_method(const CopJob *job)
     return capitalise(describe_method(job));
 }
 
+static gint64 get_count(const CopResult *result, const char *key)
+{
+    JsonNode *node = json_object_get_member(cop_result_get_summary(result), key);
+    return node && json_node_get_value_type(node) == G_TYPE_INT64 ? json_node_get_int(node) : -1;
+}
+
+/* What a join, DBSCAN or `dimension` has found; NULL for any other result. */
+static char *describe_finding(const CopResult *result)
+{
+    static const struct {
+        const char *key, *noun;
+    } findings[] = {
+        {"intrinsic_dimension", "dimension"}, {"clusters", "cluster"}, {"pairs", "pair"}};
+    if (get_count(result, "candidates") < 0 && get_count(result, "intrinsic_dimension") < 0)
+        return NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(findings); i++) {
+        gint64 count = get_count(result, findings[i].key), noise = get_count(result, "noise");
+        if (count < 0)
+            continue;
+        g_autofree char *number = cop_describe_count(count);
+        g_autofree char *left = cop_describe_count(noise);
+        return g_strconcat(number, " ", findings[i].noun, count == 1 ? "" : "s",
+                           noise > 0 ? ", " : NULL, left, " noise", NULL);
+    }
+    return NULL;
+}
+
 static char *describe_result(const CopResult *result)
 {
+    char *finding = describe_finding(result);
+    if (finding)
+        return finding;
     const CopMatrix *matrix = cop_result_get_matrix(result);
     g_autofree char *rows = cop_describe_count(cop_matrix_get_rows(matrix));
     g_autofree char *columns = cop_describe_count(cop_matrix_get_columns(matrix));
@@ -123,6 +176,18 @@ static const char *get_text(JsonObject *summary, const char *key)
     JsonNode *node = json_object_get_member(summary, key);
     return node && json_node_get_value_type(node) == G_TYPE_STRING ? json_node_get_string(node)
                                                                    : NULL;
+}
+
+char *cop_describe_join_advice(const CopResult *result)
+{
+    const char *method = get_text(cop_result_get_summary(result), "recommended");
+    gint64 k = get_count(result, "indexed_dimensions");
+    if (!method || k < 1)
+        return NULL;
+    return g_strdup_printf(g_str_equal(method, "coss")
+                               ? "For a join, the advice is COSS, or else GDS-Join with k = %d."
+                               : "For a join, the advice is GDS-Join with k = %d.",
+                           (int)k);
 }
 
 static GString *spell_format(const char *format)

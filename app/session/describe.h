@@ -10,6 +10,12 @@ char *cop_describe_count(gint64 count);
 /* "3,051 rows × 1 column" */
 char *cop_describe_shape(gint64 rows, gint64 columns);
 
+/* "Cluster 3", or for 0 "Noise" */
+char *cop_describe_label(gint64 label);
+
+/* "0.1235", with up to four digits */
+char *cop_describe_real(double value);
+
 /* "Average, correlation", "K-means, k = 3" */
 char *cop_describe_method(const CopJob *job);
 
@@ -21,6 +27,9 @@ char *cop_describe_progress(CopEntry *entry);
 
 /* "3,051 rows × 38 columns · average, correlation", for an entry that is done. */
 char *cop_describe_outcome(CopEntry *entry);
+
+/* What a result of `dimension` advises for a join, as a sentence; NULL for any other result. */
+char *cop_describe_join_advice(const CopResult *result);
 
 /* "TSV, tab-separated, with a header", from what a reader put in a summary. */
 char *cop_describe_detected(JsonObject *summary);

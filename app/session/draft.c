@@ -2,6 +2,8 @@
 
 #include "core/operation.h"
 
+#define FIRST_SELECTIVITY "10"
+
 struct _CopDraft {
     GObject parent_instance;
     CopJob *job;
@@ -58,10 +60,32 @@ CopJob *cop_draft_dup_job(CopDraft *self)
     return job;
 }
 
+/* The parameter that says the same in another way, so that a job takes only one of the two. */
+static const char *find_rival(const CopJob *job, const char *name)
+{
+    if (!cop_job_find_param(job, "selectivity"))
+        return NULL;
+    return g_str_equal(name, "eps")           ? "selectivity"
+           : g_str_equal(name, "selectivity") ? "eps"
+                                              : NULL;
+}
+
+/* A form starts with something that runs, and a curve's list of distances is not a join's one. */
+static void start_distance(CopJob *job, const CopJob *before)
+{
+    if (!find_rival(job, "eps") || !find_rival(before, "eps"))
+        cop_job_set(job, "eps", NULL, NULL);
+    if (find_rival(job, "eps") && !cop_job_is_set(job, "eps") &&
+        !cop_job_is_set(job, "selectivity"))
+        cop_job_set(job, "selectivity", FIRST_SELECTIVITY, NULL);
+}
+
 gboolean cop_draft_set(CopDraft *self, const char *name, const char *value, GError **error)
 {
     if (!cop_job_set(self->job, name, value, error))
         return FALSE;
+    if (value && find_rival(self->job, name))
+        cop_job_set(self->job, find_rival(self->job, name), NULL, NULL);
     g_signal_emit(self, changed_signal, 0);
     return TRUE;
 }
@@ -79,6 +103,8 @@ void cop_draft_set_operation(CopDraft *self, const char *operation)
                              earlier && section == COP_SECTION_OPERATION ? earlier : self->job);
     if (!earlier && !(cop_job_find_param(job, "metric") && cop_job_find_param(self->job, "metric")))
         cop_job_set(job, "p", NULL, NULL); /* only a metric's exponent means the same in both */
+    if (!earlier)
+        start_distance(job, self->job);
     g_hash_table_insert(self->earlier, (gpointer)present, self->job);
     self->job = job;
     g_signal_emit(self, operation_signal, 0);

@@ -16,7 +16,7 @@ const CopJob *cop_draft_get_values(CopDraft *self);
 /* Returns the job to run, in which parameters that do not apply are unset. */
 CopJob *cop_draft_dup_job(CopDraft *self);
 
-/* As cop_job_set(). */
+/* As cop_job_set(); but a value for a join's ε or selectivity unsets the other. */
 gboolean cop_draft_set(CopDraft *self, const char *name, const char *value, GError **error);
 
 /* Keeps every section but the operation's own. That is as it was when the operation was last

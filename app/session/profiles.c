@@ -32,11 +32,22 @@ typedef struct {
     const CopIndexSet *chosen;
     Group *groups; /* by label; the first stands for `chosen` */
     gint64 n_clusters, n_shown;
+    gint64 noise; /* its group, which counts as the last cluster; 0 if there is none */
 } Profiles;
 
 static gint64 label_of(const Profiles *self, gint64 index)
 {
-    return self->labels ? self->labels[index] : 1;
+    if (!self->labels)
+        return 1;
+    return self->labels[index] > 0 ? self->labels[index] : self->noise;
+}
+
+static void count_groups(Profiles *self)
+{
+    self->n_clusters = self->labels ? cop_count_clusters(self->result, self->axis) : 1;
+    for (gint64 i = 0; self->labels && !self->noise && i < self->length; i++)
+        if (self->labels[i] == 0)
+            self->noise = ++self->n_clusters;
 }
 
 static int compare_sizes(const void *a, const void *b)
@@ -89,7 +100,7 @@ static gboolean gather(const Profiles *self, GCancellable *cancellable, GError *
             double value = cop_matrix_get(self->matrix, row, column);
             if (!isfinite(value))
                 continue;
-            if (label > 0 && self->groups[label].moments)
+            if (self->groups[label].moments)
                 add_value(&self->groups[label].moments[point], value);
             if (cop_index_set_contains(self->chosen, member))
                 add_value(&self->groups[0].moments[point], value);
@@ -116,7 +127,8 @@ static void add_mean_and_spread(const Profiles *self, const Group *group, CopInk
 static CopChart *create_chart(const Profiles *self, Group *group)
 {
     static const char *const nouns[] = {"row", "column"};
-    g_autofree char *title = g_strdup_printf("Cluster %" G_GINT64_FORMAT, group->label);
+    gint64 label = group->label == self->noise ? 0 : group->label;
+    g_autofree char *title = cop_describe_label(label);
     g_autofree char *size = cop_describe_count(group->size);
     g_autofree char *y_title = g_strconcat(cop_value_title(self->result), " (mean ± SD)", NULL);
     gboolean has_names =
@@ -128,13 +140,13 @@ static CopChart *create_chart(const Profiles *self, Group *group)
                                  has_names ? NULL : x_title, y_title);
     group->chart->note =
         g_strdup_printf("%s %s%s", size, nouns[self->axis], group->size == 1 ? "" : "s");
-    group->chart->cluster = self->labels ? group->label : 0;
+    group->chart->cluster = self->labels && group->label > 0 ? label : -1;
     group->chart->axes[COP_CHART_X].is_integer = TRUE;
     for (gint64 i = 0; has_names && i < self->points; i++)
         cop_chart_add_name(group->chart, COP_CHART_X, (double)(i + 1),
                            cop_matrix_get_name(self->matrix, self->along, i));
     add_mean_and_spread(self, group,
-                        (CopInk){group->label ? COP_INK_CLUSTER : COP_INK_TEXT, group->label});
+                        (CopInk){group->label ? COP_INK_CLUSTER : COP_INK_TEXT, label});
     return group->chart;
 }
 
@@ -180,10 +192,10 @@ GPtrArray *cop_chart_profiles(const CopResult *result, CopAxis axis, const CopIn
                      .axis = axis,
                      .along = axis == COP_AXIS_ROWS ? COP_AXIS_COLUMNS : COP_AXIS_ROWS,
                      .labels = cop_result_get_labels(result, axis),
-                     .chosen = chosen,
-                     .n_clusters = MAX(cop_count_clusters(result, axis), 1)};
+                     .chosen = chosen};
     self.length = cop_matrix_get_length(self.matrix, axis);
     self.points = cop_matrix_get_length(self.matrix, self.along);
+    count_groups(&self);
     g_autofree Group *groups = self.groups = cop_new(Group, self.n_clusters + 1, error);
     g_autofree Moments *room = groups ? choose_groups(&self, error) : NULL;
     if (!room || !gather(&self, watch ? watch->cancellable : NULL, error))

@@ -12,7 +12,7 @@ static gboolean add_clusters(CopNames *names, const gint64 *labels, CopPick pick
         return FALSE;
     for (gint64 i = 0; i < pick.count; i++) {
         g_snprintf(texts[i], sizeof texts[i], "Cluster %" G_GINT64_FORMAT, labels[pick.indices[i]]);
-        values[i] = texts[i];
+        values[i] = labels[pick.indices[i]] > 0 ? texts[i] : "Noise";
     }
     return cop_names_add_annotation(names, "cluster", values, error);
 }

@@ -37,7 +37,7 @@ static gboolean colour_by_cluster(CopColouring *self, const CopResult *result, C
     self->is_by_cluster = TRUE;
     for (guint label = 0; label < palette->len; label++)
         add_key(self, g_array_index(palette, CopColour, label),
-                label > 0 ? g_strdup_printf("%u", label) : g_strdup("None"));
+                label > 0 ? g_strdup_printf("%u", label) : g_strdup("Noise"));
     for (gint64 i = 0; i < self->count; i++)
         self->codes[i] = (guint32)labels[i];
     return TRUE;

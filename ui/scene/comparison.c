@@ -76,6 +76,9 @@ CopComparison *cop_comparison_new(const CopResult *result, CopGrouping other,
     self->palette = self->table ? cop_cluster_palette(result, other.axis, error) : NULL;
     if (!self->palette)
         return NULL;
+    /* The table has the noise after the last cluster. */
+    g_array_set_size(self->palette, (guint)cop_count_clusters(result, other.axis) + 1);
+    g_array_append_vals(self->palette, &(CopColour){COP_UNCLUSTERED_COLOUR}, 1);
     add_up(self);
     return g_steal_pointer(&self);
 }

@@ -1,9 +1,8 @@
 #include "ui/scene/cut.h"
 
 #include "core/memory.h"
+#include "ui/scene/palette.h"
 #include <stdlib.h>
-
-#define NOISE_COLOUR 0x9a9996
 
 typedef struct {
     gint64 node, colour_index;
@@ -88,7 +87,7 @@ CopCut *cop_cut_new_for_labels(const gint64 *labels, gint64 length, gint64 *posi
         if (size > 0)
             cut->clusters[cut->count++] =
                 (CopCluster){first, size, -1, is_noise ? 0 : slot + 1,
-                             is_noise ? NOISE_COLOUR : cop_cluster_colour(slot)};
+                             is_noise ? COP_UNCLUSTERED_COLOUR : cop_cluster_colour(slot)};
         slots[slot] = first;
         first += size;
     }

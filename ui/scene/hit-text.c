@@ -1,5 +1,6 @@
 #include "ui/scene/hit-text.h"
 
+#include "app/session/describe.h"
 #include "app/session/search.h"
 #include "ui/scene/measure.h"
 
@@ -48,8 +49,7 @@ static char *name_many(const CopHit *hit, const CopScene *scene)
 {
     gint64 position = hit->positions[hit->axis];
     if (hit->kind == COP_HIT_CLUSTER)
-        return g_strdup_printf("Cluster %" G_GINT64_FORMAT,
-                               cop_scene_find_cluster(scene, hit->axis, position)->label);
+        return cop_describe_label(cop_scene_find_cluster(scene, hit->axis, position)->label);
     if (hit->kind == COP_HIT_TREE) {
         g_autofree char *height =
             cop_format_number(cop_scene_get_tree(scene, hit->axis)->nodes[hit->node].height, 4);
@@ -103,8 +103,8 @@ char *cop_hit_describe_details(const CopHit *hit, const CopScene *scene, CopAxis
             add_detail(text, annotation, index);
     }
     const CopCluster *cluster = cop_scene_find_cluster(scene, axis, hit->positions[axis]);
+    g_autofree char *label = cluster ? cop_describe_label(cluster->label) : NULL;
     if (cluster)
-        g_string_append_printf(text, "Cluster %" G_GINT64_FORMAT ", of size %" G_GINT64_FORMAT,
-                               cluster->label, cluster->size);
+        g_string_append_printf(text, "%s, of size %" G_GINT64_FORMAT, label, cluster->size);
     return g_strchomp(g_string_free(text, FALSE));
 }

@@ -1,5 +1,7 @@
 #include "ui/scene/measure.h"
 
+#include "app/session/describe.h"
+
 #define MIN_LEGEND_WIDTH 72
 #define MAX_TEXT_WIDTH 150
 #define MAX_NAME_WIDTH 300
@@ -70,8 +72,7 @@ char *cop_groups_dup_title(const CopGroups *groups, guint group)
 {
     if (groups->titles[group])
         return g_strdup(groups->titles[group]);
-    gint64 label = groups->labels[group];
-    return label > 0 ? g_strdup_printf("Cluster %" G_GINT64_FORMAT, label) : g_strdup("Noise");
+    return cop_describe_label(groups->labels[group]);
 }
 
 void cop_measure_titles(CopTextWidths *widths, CopAxis axis, const CopGroups *groups,

@@ -141,6 +141,8 @@ char *cop_sheet_dup_text(const CopSheet *sheet, gint64 line, gint64 field, int d
     if (texts)
         return g_strdup(texts->values[sheet->members[line]]);
     double number = number_of(sheet, sheet->members[line], field);
+    if (field == sheet->cluster_field && number == 0)
+        return g_strdup("Noise");
     return isnan(number) ? g_strdup("")
                          : cop_format_number(number, field < sheet->first_value ? 15 : digits);
 }

@@ -152,5 +152,5 @@ char *tui_describe_size(CopAxis axis, gint64 count)
 
 char *tui_describe_label(gint64 label)
 {
-    return label > 0 ? g_strdup_printf("cluster %" G_GINT64_FORMAT, label) : g_strdup("no cluster");
+    return label > 0 ? g_strdup_printf("cluster %" G_GINT64_FORMAT, label) : g_strdup("Noise");
 }

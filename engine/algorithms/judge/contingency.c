@@ -66,6 +66,14 @@ static gboolean group_by_labels(CopGrouping grouping, gint64 *groups, GPtrArray 
         while (titles->len < labels[i])
             g_ptr_array_add(titles, g_strdup_printf("%u", titles->len + 1));
     }
+    /* Noise is one more group, as it is in scikit-learn's scores. */
+    const guint noise = titles->len;
+    for (gint64 i = 0; i < length_of(grouping); i++) {
+        if (labels[i] == 0 && titles->len == noise)
+            g_ptr_array_add(titles, g_strdup("Noise"));
+        if (labels[i] == 0)
+            groups[i] = noise;
+    }
     return TRUE;
 }
 

@@ -218,8 +218,9 @@ static char *describe(CopLinkedView *view, CopPoint point)
     double share = 100.0 * (double)table->counts[cell];
     g_autofree char *count = cop_describe_count(table->counts[cell]);
     return g_strdup_printf(
-        "%s\n%.0f%% of cluster %s\n%.0f%% of %s", count,
-        share / (double)MAX(self->shown->totals[0][row], 1), table->titles[0][row],
+        "%s\n%.0f%% of %s%s\n%.0f%% of %s", count,
+        share / (double)MAX(self->shown->totals[0][row], 1),
+        g_ascii_isdigit(*table->titles[0][row]) ? "cluster " : "", table->titles[0][row],
         share / (double)MAX(self->shown->totals[1][column], 1), table->titles[1][column]);
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/session/charts.h"
 #include "app/session/work.h"
+#include "core/result.h"
 #include "ui/gtk/resources.h"
 #include "ui/gtk/views/linked-view.h"
 #include "ui/scene/chart.h"
@@ -79,8 +80,10 @@ static gboolean fit_height(gpointer view)
 
 static char *describe_profiles(const Profiles *profiles)
 {
-    gint64 shown = profiles->charts->len - (cop_index_set_count(profiles->selected) > 0);
-    if (profiles->n_clusters == 0)
+    gint64 shown = 0;
+    for (guint i = 0; i < profiles->charts->len; i++)
+        shown += ((CopChart *)profiles->charts->pdata[i])->cluster > 0;
+    if (!cop_result_get_labels(profiles->result, profiles->axis))
         return g_strdup("Cut a tree or run k-means to see each cluster");
     if (shown < profiles->n_clusters)
         return g_strdup_printf("The %" G_GINT64_FORMAT " largest of %" G_GINT64_FORMAT " clusters",
@@ -170,8 +173,8 @@ static void click(CopLinkedView *view, CopPoint point, int presses, GdkModifierT
 {
     CopProfilesView *self = COP_PROFILES_VIEW(view);
     int panel = find_panel(self, point);
-    gint64 label = panel >= 0 ? ((CopChart *)self->shown->charts->pdata[panel])->cluster : 0;
-    if (label == 0 || presses > 1)
+    gint64 label = panel >= 0 ? ((CopChart *)self->shown->charts->pdata[panel])->cluster : -1;
+    if (label < 0 || presses > 1)
         return;
     g_autoptr(CopIndexSet) members =
         cop_cluster_members(self->shown->result, self->shown->axis, label);

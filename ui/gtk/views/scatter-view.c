@@ -2,6 +2,7 @@
 
 #include "app/session/appearance.h"
 #include "app/session/charts.h"
+#include "app/session/describe.h"
 #include "app/session/work.h"
 #include "core/result.h"
 #include "ui/gtk/resources.h"
@@ -288,8 +289,9 @@ static char *describe(CopLinkedView *view, CopPoint point)
     g_autofree char *name = cop_describe_member(scatter->matrix, scatter->axis, index);
     GString *text = g_string_new(name);
     const gint64 *labels = cop_result_get_labels(self->result, scatter->axis);
-    if (labels)
-        g_string_append_printf(text, "\nCluster %" G_GINT64_FORMAT, labels[index]);
+    g_autofree char *label = labels ? cop_describe_label(labels[index]) : NULL;
+    if (label)
+        g_string_append_printf(text, "\n%s", label);
     for (int i = 0; i < 2; i++) {
         g_autofree char *value = cop_format_number(cop_scatter_get_value(scatter, i, index), 5);
         g_string_append_printf(text, "\n%s: %s", scatter->sides[i].title, value);

@@ -44,7 +44,9 @@ static void add_number(CopDisplayList *list, const CopCluster *cluster, CopAxis 
 {
     if (cop_span_length(along) < COP_STRIP_WIDTH)
         return;
-    g_autofree char *label = g_strdup_printf("%" G_GINT64_FORMAT, cluster->label);
+    g_autofree char *label = cluster->label > 0
+                                 ? g_strdup_printf("%" G_GINT64_FORMAT, cluster->label)
+                                 : g_strdup("Noise");
     CopTextStyle style = {.font = {COP_SMALL_FONT.size, TRUE},
                           .colour = cop_colour_for_text_on(cluster->colour),
                           .align = COP_ALIGN_CENTRE};

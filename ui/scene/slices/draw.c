@@ -79,7 +79,9 @@ static void draw_courses(const CopSlices *slices, CopDisplayList *list, CopRect 
     voxel->is_thin = parcel != NULL;
     cop_matrix_read_row(matrix, row, voxel->y);
     if (parcel) {
-        g_autofree char *name = g_strdup_printf("Mean of parcel %" G_GINT64_FORMAT, parcel->label);
+        g_autofree char *name =
+            parcel->label > 0 ? g_strdup_printf("Mean of parcel %" G_GINT64_FORMAT, parcel->label)
+                              : g_strdup("Mean of the noise");
         CopSeries *mean =
             cop_chart_add_series(chart, COP_SERIES_LINE, name, (CopInk){COP_INK_CLUSTER, 1}, scans);
         cop_brain_average(slices->brain, parcel->first, parcel->size, mean->y);

@@ -126,8 +126,11 @@ static void describe_contents(const CopSlices *slices, GString *text)
     }
     if (parcel) {
         g_autofree char *size = cop_describe_count(parcel->size);
-        g_string_append_printf(text, " · parcel %" G_GINT64_FORMAT " (%s voxel%s)", parcel->label,
-                               size, parcel->size == 1 ? "" : "s");
+        if (parcel->label > 0)
+            g_string_append_printf(text, " · parcel %" G_GINT64_FORMAT, parcel->label);
+        else
+            g_string_append(text, " · Noise");
+        g_string_append_printf(text, " (%s voxel%s)", size, parcel->size == 1 ? "" : "s");
     }
 }
 

@@ -75,6 +75,8 @@ static void draw_clusters(Screen *self, TuiRect area)
         tui_printf(&line,
                    (TuiStyle){.reverse = is_cursor && !self->is_in_members, .bold = is_cursor},
                    "%s%*s ", is_cursor ? "▸" : " ", (int)strlen(most), size);
+        if (get_label(self, item) == 0)
+            tui_write(&line, TUI_DIM, "Noise ");
         if (line.width > 2)
             tui_draw_strip(take_strip(self, &line, line.width - 1), &bundle, -1);
     }

@@ -72,6 +72,10 @@ static void draw_summary(Results *self, TuiRect area)
     g_autoptr(CopResult) result = cop_entry_dup_result(self->pane.entry, NULL);
     if (!result)
         return;
+    g_autofree char *advice = cop_describe_join_advice(result);
+    TuiRect top = tui_rect_inset(tui_take_top(&area, advice ? 2 : 0), 1, 0);
+    if (advice)
+        tui_write_paragraph(&top, TUI_BOLD, advice);
     g_auto(GStrv) facts = cop_plain_text_of_summary(cop_result_get_summary(result));
     self->first_fact = CLAMP(self->first_fact, 0, MAX((int)g_strv_length(facts) / 2 - 1, 0));
     char **fact = facts + (gsize)2 * self->first_fact;
