@@ -18,6 +18,9 @@
     <file>ui/judge-view.ui</file>
     <file>ui/linked-view.ui</file>
     <file>ui/notice.ui</file>
+    <file>ui/selectivity-view.ui</file>
+    <file>ui/neighbours-view.ui</file>
+    <file>ui/methods-view.ui</file>
     <file>ui/profiles-view.ui</file>
     <file>ui/param-editor.ui</file>
     <file>ui/param-row.ui</file>

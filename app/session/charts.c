@@ -1,6 +1,7 @@
 #include "app/session/charts.h"
 
 #include "app/session/describe.h"
+#include "app/session/neighbours.h"
 #include "core/judge.h"
 #include "data/matrix.h"
 #include <math.h>
@@ -250,7 +251,33 @@ static GPtrArray *make_profiles(const CopResult *result, CopAxis axis, const Cop
     return cop_chart_profiles(result, axis, NULL, watch, error);
 }
 
+static gboolean has_counts(const CopResult *result, CopAxis axis)
+{
+    return axis == COP_AXIS_ROWS && cop_result_has_neighbours(result);
+}
+
+static GPtrArray *make_counts(const CopResult *result, CopAxis axis, const CopWatch *watch,
+                              GError **error)
+{
+    return array_of(cop_chart_neighbour_counts(result, NULL));
+}
+
+static gboolean has_k_distances(const CopResult *result, CopAxis axis)
+{
+    return axis == COP_AXIS_ROWS &&
+           (cop_result_has_neighbours(result) || cop_result_has_curve(result));
+}
+
+static GPtrArray *make_k_distances(const CopResult *result, CopAxis axis, const CopWatch *watch,
+                                   GError **error)
+{
+    CopChart *chart = cop_chart_k_distances(result, cop_usual_k(result), watch, error);
+    return chart ? array_of(chart) : NULL;
+}
+
 static const CopChartKind kinds[] = {
+    {"neighbor-counts", "Neighbours", has_counts, make_counts},
+    {"k-distances", "k-distances", has_k_distances, make_k_distances},
     {"heights", "Merge height", cop_has_tree, make_heights},
     {"inertia", "Inertia", cop_is_clustered, make_inertia},
     {"objective", "Objective", has_objective, make_objective},

@@ -14,7 +14,7 @@ typedef struct {
                        GError **error);
 } CopChartKind;
 
-/* "heights", "inertia", "objective", "silhouettes", "profiles"; ends with one that has no name. */
+/* "heights", "inertia", "silhouettes" and so on; ends with one that has no name. */
 const CopChartKind *cop_chart_kinds(void);
 const CopChartKind *cop_chart_kind_find(const char *name);
 

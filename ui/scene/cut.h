@@ -28,3 +28,9 @@ CopCut *cop_cut_copy(const CopCut *cut);
 
 /* Returns the cluster that holds `position`. O(log k). */
 const CopCluster *cop_cut_find(const CopCut *cut, gint64 position);
+
+/* Whether its clusters say anything: there are several, or all is noise. */
+static inline gboolean cop_cut_is_telling(const CopCut *cut)
+{
+    return cut->count > 1 || cut->clusters[0].label == 0;
+}

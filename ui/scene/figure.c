@@ -17,6 +17,11 @@ static const CopFigure *const figures[] = {
     &cop_objective_figure,
     &cop_convergence_figure,
     &cop_comparison_figure,
+    &cop_selectivity_figure,
+    &cop_k_distances_figure,
+    &cop_neighbour_counts_figure,
+    &cop_methods_figure,
+    &cop_dimension_figure,
     NULL,
 };
 /* clang-format on */

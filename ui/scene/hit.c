@@ -73,7 +73,7 @@ static CopHitKind hit_band(const CopScene *scene, CopPoint point, CopHit *hit)
         return in_tree;
     if (cop_span_contains(bands->titles, across) && scene->request.groups[axis].count > 0)
         return COP_HIT_TITLE;
-    if (cop_span_contains(bands->clusters, across) && scene->cuts[axis]->count > 1)
+    if (cop_span_contains(bands->clusters, across) && cop_cut_is_telling(scene->cuts[axis]))
         return COP_HIT_CLUSTER;
     if (cop_span_contains(bands->tracks, across)) {
         int nth = (int)((across - bands->tracks.from) / (COP_STRIP_WIDTH + COP_STRIP_GAP));

@@ -4,6 +4,8 @@
 #include "ui/scene/chart.h"
 
 #define LEGEND_GAP 16
+#define MOST_SPOKES 300
+#define CAPTION_INSET 6
 #define MOST_NAMES 40
 #define MOST_CENTRES 2000
 #define MOST_NUMBERED_CENTRES 40
@@ -98,6 +100,33 @@ static void draw_trails(const CopScatterPlot *plot, CopDisplayList *list, CopRec
                                   (CopPen){list->theme.text, 1.3, FALSE});
 }
 
+static CopPoint locate(const CopScatterPlot *plot, CopRect area, gint64 index)
+{
+    const CopScatterSide *sides = plot->scatter->sides;
+    return cop_scatter_plot_to_point(plot, area,
+                                     (CopPoint){sides[0].places[index], sides[1].places[index]});
+}
+
+/* Neighbours in all dimensions need not look near in two, so lines lead to them. */
+static void draw_spokes(const CopScatterPlot *plot, CopDisplayList *list, CopRect area)
+{
+    const CopIndexSet *members = plot->neighbourhood->members;
+    CopPoint hub = locate(plot, area, plot->neighbourhood->row);
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(CopPoint));
+    if (!is_near(hub))
+        return;
+    for (gint64 i = cop_index_set_next(members, 0); i >= 0 && members->count <= MOST_SPOKES;
+         i = cop_index_set_next(members, i + 1)) {
+        const CopPoint spoke[] = {hub, locate(plot, area, i), {NAN, NAN}};
+        if (is_near(spoke[1]))
+            g_array_append_vals(points, spoke, G_N_ELEMENTS(spoke));
+    }
+    cop_display_list_add_polyline(list, (CopPoint *)points->data, points->len,
+                                  (CopPen){list->theme.text, 0.5, FALSE});
+    cop_display_list_add_disc(list, (CopDisc){hub, list->theme.background},
+                              (CopDiscStyle){3.5, 1, {list->theme.text, 2, FALSE}});
+}
+
 static void draw_centres(const CopScatterPlot *plot, CopDisplayList *list, CopRect area)
 {
     guint count = plot->centres ? plot->centres->len : 0;
@@ -156,7 +185,16 @@ gboolean cop_scatter_plot_draw(const CopScatterPlot *plot, CopDisplayList *list,
             (CopRect){room.x + room.width - legend, room.y, legend, room.height}, layout);
 
     cop_display_list_begin_clip(list, frame.area);
-    gboolean is_drawn = cop_scatter_draw_points(plot, list, frame.area, error);
+    CopScatterPlot shown = *plot;
+    if (plot->neighbourhood)
+        shown.selected = plot->neighbourhood->members;
+    gboolean is_drawn = cop_scatter_draw_points(&shown, list, frame.area, error);
+    if (plot->neighbourhood) {
+        draw_spokes(plot, list, frame.area);
+        cop_draw_heading(list, plot->neighbourhood->caption, NULL,
+                         (CopPoint){frame.area.x + CAPTION_INSET, frame.area.y + CAPTION_INSET},
+                         frame.area.width - CAPTION_INSET);
+    }
     draw_trails(plot, list, frame.area);
     cop_display_list_end_clip(list);
     draw_centres(plot, list, frame.area);

@@ -1,6 +1,7 @@
 /* Draws a scatter plot: few points as discs, and many as one image of their density and colour. */
 #pragma once
 
+#include "app/session/neighbours.h"
 #include "app/session/scatter.h"
 #include "ui/scene/colouring.h"
 #include "ui/scene/plot-frame.h"
@@ -17,6 +18,7 @@ typedef struct {
     const GArray *centres; /* CopPoint, by label from 1; may be NULL */
     const GArray *trails;  /* CopPoint: two for each step that a centre took; may be NULL */
     gint64 most_discs;
+    const CopNeighbourhood *neighbourhood; /* stands out instead of `selected`; may be NULL */
 } CopScatterPlot;
 
 typedef struct {

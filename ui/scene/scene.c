@@ -51,7 +51,8 @@ static void prepare_axis(CopScene *scene, CopAxis axis, gint64 cut)
         cop_scene_cut_into(scene, axis, cut > 0 ? cut : scene->own_clusters[axis]);
     else if (side->clusters)
         scene->cuts[axis] = cop_cut_copy(side->clusters);
-    scene->request.has_cluster_strip[axis] = scene->cuts[axis] && scene->cuts[axis]->count > 1;
+    scene->request.has_cluster_strip[axis] =
+        scene->cuts[axis] && cop_cut_is_telling(scene->cuts[axis]);
     update_groups(scene, axis);
     cop_scene_select(scene, axis, NULL, COP_NAMING_LABELS);
 }
@@ -177,7 +178,7 @@ double cop_scene_get_cut_line(const CopScene *scene, CopAxis axis)
 const CopCluster *cop_scene_find_cluster(const CopScene *scene, CopAxis axis, gint64 position)
 {
     const CopHeatmapAxis *side = &scene->heatmap->axes[axis];
-    if (!scene->cuts[axis] || scene->cuts[axis]->count == 1)
+    if (!scene->cuts[axis] || !cop_cut_is_telling(scene->cuts[axis]))
         return NULL;
     return cop_cut_find(scene->cuts[axis], side->own_positions[side->order[position]]);
 }

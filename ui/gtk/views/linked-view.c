@@ -166,6 +166,11 @@ static void on_axis_chosen(CopLinkedView *self)
     }
 }
 
+gboolean cop_offers_only_rows(const CopResult *result, CopAxis axis)
+{
+    return axis == COP_AXIS_ROWS;
+}
+
 static void offer_axes(CopLinkedView *self, const CopResult *result)
 {
     CopLinkedViewPrivate *priv = private_of(self);

@@ -39,6 +39,9 @@ struct _CopLinkedViewClass {
     void (*click)(CopLinkedView *self, CopPoint point, int presses, GdkModifierType keys);
 };
 
+/* For `offers_axis`. */
+gboolean cop_offers_only_rows(const CopResult *result, CopAxis axis);
+
 /* `label` is the drawing's accessible name. */
 CopView *cop_linked_view_new(GType type, const char *label, CopSession *session);
 

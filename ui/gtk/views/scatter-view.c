@@ -30,6 +30,11 @@ typedef struct {
     CopColouring *colouring;
 } Painting;
 
+typedef struct {
+    gint64 row;
+    CopNeighbourhood *found;
+} Searching;
+
 G_DECLARE_FINAL_TYPE(CopScatterView, cop_scatter_view, COP, SCATTER_VIEW, CopLinkedView)
 
 struct _CopScatterView {
@@ -37,11 +42,12 @@ struct _CopScatterView {
     CopChoice *x_choice, *y_choice, *colour_choice;
     CopScatterInput *input;
     gboolean shows_objective;
-    CopWork *placing, *painting;
+    CopWork *placing, *painting, *searching;
     CopScatterState *state; /* the entry's */
     CopScatter *scatter;    /* the state's, when it was last drawn */
     CopResult *result;      /* that the colours are of */
     CopColouring *colouring;
+    CopNeighbourhood *neighbourhood; /* of the one selected row of a join */
     CopScatterPlot plot;
     CopScatterLayout layout; /* has no area until the plot is drawn */
 };
@@ -160,6 +166,50 @@ static void start_painting(CopScatterView *self)
     cop_work_start(self->painting, cop_linked_view_get_entry(self), painting);
 }
 
+static void free_searching(gpointer data)
+{
+    g_clear_pointer(&((Searching *)data)->found, cop_neighbourhood_free);
+    g_free(data);
+}
+
+static gboolean search(gpointer data, CopResult *result, const CopWatch *watch, GError **error)
+{
+    Searching *searching = data;
+    searching->found = cop_neighbourhood_new(result, searching->row, watch, error);
+    return searching->found != NULL;
+}
+
+static void on_searched(gpointer view, gpointer data, const GError *error)
+{
+    CopScatterView *self = view;
+    if (error) {
+        cop_notice_show_error(cop_linked_view_get_notice(self), error);
+        return;
+    }
+    self->neighbourhood = g_steal_pointer(&((Searching *)data)->found);
+    if (self->state->scatter && self->colouring)
+        cop_linked_view_redraw(self, self->neighbourhood->caption);
+    g_debug("neighbours: %s", self->neighbourhood->caption);
+}
+
+static void drop_neighbourhood(CopScatterView *self)
+{
+    cop_work_stop(self->searching);
+    g_clear_pointer(&self->neighbourhood, cop_neighbourhood_free);
+    self->plot.neighbourhood = NULL;
+}
+
+static void start_searching(CopScatterView *self)
+{
+    const CopIndexSet *selected = cop_linked_view_get_selected(self);
+    drop_neighbourhood(self);
+    if (cop_neighbourhood_applies(cop_linked_view_get_result(self), cop_linked_view_get_axis(self),
+                                  selected))
+        cop_work_start(
+            self->searching, cop_linked_view_get_entry(self),
+            g_memdup2(&(Searching){cop_index_set_next(selected, 0), NULL}, sizeof(Searching)));
+}
+
 static void on_coordinate_chosen(CopScatterView *self, CopChoice *choice)
 {
     char **coordinate = &self->state->coordinates[choice == self->y_choice];
@@ -207,6 +257,7 @@ static void forget(CopLinkedView *view)
     CopScatterView *self = COP_SCATTER_VIEW(view);
     cop_work_stop(self->placing);
     cop_work_stop(self->painting);
+    drop_neighbourhood(self);
     g_clear_pointer(&self->colouring, cop_colouring_free);
     g_clear_pointer(&self->result, cop_result_unref);
     g_clear_pointer(&self->scatter, cop_scatter_unref);
@@ -221,6 +272,8 @@ static void update(CopLinkedView *view, CopChanges changes)
         load_state(self);
     if (changes & (COP_CHANGE_RETURN | COP_CHANGE_CLUSTERS | COP_CHANGE_APPEARANCE))
         start_painting(self);
+    if (changes & COP_CHANGE_SELECTION)
+        start_searching(self);
     if (changes & COP_CHANGE_SELECTION && self->state->scatter && self->colouring)
         cop_linked_view_redraw(self, NULL);
 }
@@ -240,7 +293,8 @@ static void draw(CopLinkedView *view, CopDisplayList *list)
                                   {state->visible[0], state->visible[1]},
                                   state->centres,
                                   self->shows_objective ? state->trails : NULL,
-                                  MOST_DISCS};
+                                  MOST_DISCS,
+                                  self->neighbourhood};
     g_autoptr(GError) error = NULL;
     if (self->shows_objective)
         cop_convergence_draw(&self->plot, self->result, list, &self->layout, &error);
@@ -364,6 +418,7 @@ static void cop_scatter_view_dispose(GObject *object)
         forget(COP_LINKED_VIEW(self));
     g_clear_pointer(&self->placing, cop_work_free);
     g_clear_pointer(&self->painting, cop_work_free);
+    g_clear_pointer(&self->searching, cop_work_free);
     G_OBJECT_CLASS(cop_scatter_view_parent_class)->dispose(object);
 }
 
@@ -395,7 +450,9 @@ static void cop_scatter_view_init(CopScatterView *self)
 {
     static const CopWorkKind placing = {place, on_placed, free_placing};
     static const CopWorkKind painting = {paint, on_painted, free_painting};
+    static const CopWorkKind searching = {search, on_searched, free_searching};
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->searching = cop_work_new(&searching, self);
     self->placing = cop_work_new(&placing, self);
     self->painting = cop_work_new(&painting, self);
     cop_scatter_input_attach(self->input, GTK_WIDGET(self), cop_linked_view_get_drawing(self),

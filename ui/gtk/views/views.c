@@ -1,13 +1,16 @@
 /* The table of views, in the order of the switcher. */
+#include "app/session/neighbours.h"
 #include "core/distance-view.h"
 #include "ui/gtk/views/compare-view.h"
 #include "ui/gtk/views/heatmap-page.h"
+#include "ui/gtk/views/join-views.h"
 #include "ui/gtk/views/judge-view.h"
 #include "ui/gtk/views/profiles-view.h"
 #include "ui/gtk/views/scatter-view.h"
 #include "ui/gtk/views/slices-page.h"
 #include "ui/gtk/views/table-view.h"
 #include "ui/scene/figures/options.h"
+#include "ui/scene/join-plots.h"
 
 static const CopViewKind kinds[] = {
     {.name = "heatmap",
@@ -33,9 +36,29 @@ static const CopViewKind kinds[] = {
      .create = cop_convergence_view_new,
      .is_preferred = TRUE,
      .follows_run = TRUE},
+    {.name = "selectivity",
+     .title = "Selectivity",
+     .tooltip = "Neighbours against distance; choose a distance, then join or run DBSCAN",
+     .applies = cop_result_has_curve,
+     .create = cop_selectivity_view_new,
+     .is_preferred = TRUE,
+     .follows_run = TRUE},
+    {.name = "neighbours",
+     .title = "Neighbours",
+     .tooltip = "How many neighbours the rows have, and how far the k-th is",
+     .applies = cop_result_has_neighbours,
+     .prefers = cop_result_is_of_join,
+     .create = cop_neighbours_view_new},
+    {.name = "dimension",
+     .title = "Dimension",
+     .tooltip = "In how many dimensions the rows lie, and which index suits them",
+     .applies = cop_result_has_dimension,
+     .create = cop_dimension_view_new,
+     .is_preferred = TRUE},
     {.name = "scatter",
      .title = "Scatter",
      .tooltip = "Points on two columns or principal components; drag a lasso to select",
+     .prefers = cop_result_is_of_dbscan,
      .create = cop_scatter_view_new},
     {.name = "profiles",
      .title = "Profiles",
@@ -55,6 +78,11 @@ static const CopViewKind kinds[] = {
      .tooltip = "The clusters against an annotation or another run",
      .applies = cop_result_is_clustered,
      .create = cop_compare_view_new},
+    {.name = "methods",
+     .title = "Methods",
+     .tooltip = "What each method, k and optimisation costs on these data",
+     .applies = cop_result_has_neighbours,
+     .create = cop_methods_view_new},
     {0},
 };
 

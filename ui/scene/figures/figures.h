@@ -19,3 +19,12 @@ extern const CopFigure cop_comparison_figure;
 /* A request with this among its extras leaves out the appearance that is saved with the result. */
 #define COP_HEATMAP_OPTIONS_ARE_COMPLETE "heatmap-options-are-complete"
 extern const CopFigure cop_slices_figure;
+
+extern const CopFigure cop_selectivity_figure;
+extern const CopFigure cop_k_distances_figure;
+extern const CopFigure cop_neighbour_counts_figure;
+extern const CopFigure cop_methods_figure;
+extern const CopFigure cop_dimension_figure;
+
+/* The extra that gives the methods' figure an array of CopTrial, so that it runs none itself. */
+#define COP_FIGURE_TRIALS "trials"

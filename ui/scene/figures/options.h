@@ -38,3 +38,7 @@ gboolean cop_result_is_clustered(const CopResult *result);
 
 /* Whether it records an objective step by step, as k-means does. */
 gboolean cop_result_has_objective(const CopResult *result);
+
+/* Whether it has neighbour counts without clusters, or with them. */
+gboolean cop_result_is_of_join(const CopResult *result);
+gboolean cop_result_is_of_dbscan(const CopResult *result);

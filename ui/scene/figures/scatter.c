@@ -80,9 +80,19 @@ static CopDisplayList *draw(const CopFigureRequest *request, CopResult *result, 
     if (!scatter)
         return NULL;
 
+    g_autoptr(CopNeighbourhood) neighbourhood = NULL;
+    if (cop_neighbourhood_applies(result, axis, selected) &&
+        !(neighbourhood = cop_neighbourhood_new(result, cop_index_set_next(selected, 0),
+                                                &(CopWatch){.cancellable = cancellable}, error)))
+        return NULL;
+
     g_autoptr(GArray) centres = cop_scatter_place_centres(scatter, result);
-    CopScatterPlot plot = {scatter, colouring, selected, .centres = centres,
-                           .most_discs = MOST_DISCS};
+    CopScatterPlot plot = {scatter,
+                           colouring,
+                           selected,
+                           .centres = centres,
+                           .most_discs = MOST_DISCS,
+                           .neighbourhood = neighbourhood};
     if (!read_range(request, "x-range", &scatter->sides[0], &plot.visible[0], error) ||
         !read_range(request, "y-range", &scatter->sides[1], &plot.visible[1], error))
         return NULL;
@@ -93,6 +103,7 @@ const CopFigure cop_scatter_figure = {
     .name = "scatter",
     .title = "Scatter plot",
     .params = params,
+    .prefers = cop_result_is_of_dbscan,
     .draw = draw,
 };
 

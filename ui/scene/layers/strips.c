@@ -78,7 +78,7 @@ static void add_clusters(CopDisplayList *list, const Strip *strip, const CopRule
 {
     const CopScene *scene = strip->scene;
     CopAxis axis = strip->axis;
-    if (scene->cuts[axis]->count == 1) {
+    if (!cop_cut_is_telling(scene->cuts[axis])) {
         cop_display_list_add_box(list, cop_rect_on_axis(axis, ruler->points, across), 0,
                                  list->theme.faint);
         return;
