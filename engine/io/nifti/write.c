@@ -3,9 +3,11 @@
 #include "core/memory.h"
 #include "io/nifti/fields.h"
 #include "io/nifti/header.h"
+#include <zlib.h>
 
 enum {
-    INTENT_LABEL = 1002
+    INTENT_LABEL = 1002,
+    GZIP_WRAPPER = 16,
 };
 
 static gboolean fits_floats(const double *values, int count)
@@ -59,16 +61,27 @@ static void set_header(const CopNiftiFields *fields, const CopNiftiType *type, g
     cop_nifti_set(fields, COP_FIELD_DISPLAY_MAXIMUM, 0, (double)largest);
 }
 
-static GBytes *compress(GBytes *plain, GError **error)
+static GBytes *pack(GBytes *plain, GError **error)
 {
-    g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, 3);
-    g_autoptr(GOutputStream) memory = g_memory_output_stream_new(NULL, 0, g_try_realloc, g_free);
-    g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(gzip));
-    if (!g_output_stream_write_all(stream, g_bytes_get_data(plain, NULL), g_bytes_get_size(plain),
-                                   NULL, NULL, error) ||
-        !g_output_stream_close(stream, NULL, error))
-        return NULL;
-    return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(memory));
+    z_stream stream = {.next_in = (Bytef *)g_bytes_get_data(plain, NULL)};
+    const gsize size = g_bytes_get_size(plain);
+    int state =
+        deflateInit2(&stream, 3, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, 8, Z_DEFAULT_STRATEGY);
+    const gsize room = deflateBound(&stream, size);
+    g_autofree Bytef *packed = stream.next_out = cop_alloc((gint64)room, 1, NULL);
+    while (packed && state == Z_OK) {
+        /* zlib takes its lengths in 32 bits. */
+        const gsize left = size - stream.total_in;
+        stream.avail_in = MIN(left, G_MAXINT32);
+        stream.avail_out = MIN(room - stream.total_out, G_MAXINT32);
+        state = deflate(&stream, left == stream.avail_in ? Z_FINISH : Z_NO_FLUSH);
+    }
+    const gsize length = stream.total_out;
+    deflateEnd(&stream);
+    if (state == Z_STREAM_END)
+        return g_bytes_new_take(g_steal_pointer(&packed), length);
+    g_set_error(error, COP_ERROR, COP_ERROR_MEMORY, "not enough memory to pack the image");
+    return NULL;
 }
 
 GBytes *cop_nifti_format_labels(const CopVolume *volume, const gint64 *labels, gboolean gzipped,
@@ -96,5 +109,5 @@ GBytes *cop_nifti_format_labels(const CopVolume *volume, const gint64 *labels, g
             ((gint32 *)values)[volume->voxels[row]] = (gint32)labels[row];
     }
     g_autoptr(GBytes) plain = g_bytes_new_take(fields.bytes, size);
-    return gzipped ? compress(plain, error) : g_steal_pointer(&plain);
+    return gzipped ? pack(plain, error) : g_steal_pointer(&plain);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "data/volume.h"
-#include <gio/gio.h>
 
 /* Returns a .nii file in the volume's space, with each row's label at its voxel and 0 elsewhere. */
 GBytes *cop_nifti_format_labels(const CopVolume *volume, const gint64 *labels, gboolean gzipped,
