@@ -1,24 +1,14 @@
 #include "ui/scene/heatmap.h"
 
+#include "app/session/charts.h"
 #include "core/result.h"
 #include "ui/scene/heatmap-steps.h"
-
-static const char *title_for_values(const CopJob *job)
-{
-    if (cop_job_get_flag(job, "normalize"))
-        return "Normalised";
-    if (cop_job_get(job, "scale"))
-        return "z-score";
-    if (cop_job_get(job, "center"))
-        return "Centred";
-    return cop_job_get_flag(job, "log2") ? "log2(x + 1)" : "Value";
-}
 
 static gboolean scale_rows(CopHeatmap *heatmap, const CopHeatmap *previous,
                            GCancellable *cancellable, GError **error)
 {
     const char *method = cop_heatmap_option(heatmap->options, "row-scaling");
-    heatmap->value_title = title_for_values(cop_result_get_job(heatmap->result));
+    heatmap->value_title = cop_value_title(heatmap->result);
     if (g_str_equal(method, "none"))
         return TRUE;
     if (previous && g_str_equal(method, cop_heatmap_option(previous->options, "row-scaling")))
