@@ -34,8 +34,7 @@ static CopHitKind hit_tree(const CopScene *scene, CopPoint point, CopHit *hit)
     const CopHeatmapAxis *side = &scene->heatmap->axes[axis];
     const CopDendrogram *tree = cop_scene_get_tree(scene, axis);
     double across = cop_point_across(point, axis);
-    double height = cop_layout_point_to_height(
-        &scene->layout, axis, cop_dendrogram_get_top(side->dendrogram), across - BRANCH_REACH);
+    double height = cop_scene_point_to_height(scene, axis, across - BRANCH_REACH);
     hit->node = cop_dendrogram_find_below(tree, hit->positions[axis], height,
                                           side->forest ? side->forest->last : G_MAXINT64);
 

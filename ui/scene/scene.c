@@ -144,14 +144,34 @@ void cop_scene_cut_into(CopScene *scene, CopAxis axis, gint64 k)
     lay_out(scene);
 }
 
-static double top_of(const CopScene *scene, CopAxis axis)
+gint64 cop_scene_find_enlarged_branch(const CopScene *scene, CopAxis axis)
 {
-    return cop_dendrogram_get_top(scene->heatmap->axes[axis].dendrogram);
+    const CopDendrogram *tree = cop_scene_get_tree(scene, axis);
+    if (!tree)
+        return -1;
+    CopSpan visible = scene->request.visible[axis];
+    gint64 node = cop_dendrogram_find_over(tree, llround(visible.from), llround(visible.to));
+    gboolean is_merge = cop_heatmap_axis_get_source(&scene->heatmap->axes[axis], node) >= 0;
+    return node != cop_dendrogram_root(tree) && is_merge && isnormal(tree->nodes[node].ceiling)
+               ? node
+               : -1;
+}
+
+double cop_scene_get_top(const CopScene *scene, CopAxis axis)
+{
+    gint64 branch = cop_scene_find_enlarged_branch(scene, axis);
+    return branch >= 0 ? cop_scene_get_tree(scene, axis)->nodes[branch].ceiling
+                       : cop_dendrogram_get_top(scene->heatmap->axes[axis].dendrogram);
+}
+
+double cop_scene_point_to_height(const CopScene *scene, CopAxis axis, double point)
+{
+    return cop_layout_point_to_height(&scene->layout, axis, cop_scene_get_top(scene, axis), point);
 }
 
 void cop_scene_move_cut_line(CopScene *scene, CopAxis axis, double point)
 {
-    double height = cop_layout_point_to_height(&scene->layout, axis, top_of(scene, axis), point);
+    double height = cop_scene_point_to_height(scene, axis, point);
     gint64 k = cop_dendrogram_count_clusters(scene->heatmap->axes[axis].dendrogram, height);
     cop_scene_cut_into(scene, axis, MIN(k, COP_MAX_MOVED_CLUSTERS));
     if (k <= COP_MAX_MOVED_CLUSTERS)
@@ -167,7 +187,7 @@ double cop_scene_height_to_point(const CopScene *scene, CopAxis axis, double hei
 {
     if (!cop_scene_get_tree(scene, axis))
         return 0;
-    return cop_layout_height_to_point(&scene->layout, axis, top_of(scene, axis), height);
+    return cop_layout_height_to_point(&scene->layout, axis, cop_scene_get_top(scene, axis), height);
 }
 
 double cop_scene_get_cut_line(const CopScene *scene, CopAxis axis)

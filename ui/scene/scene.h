@@ -46,6 +46,15 @@ void cop_scene_move_cut_line(CopScene *scene, CopAxis axis, double point);
 /* The tree that is drawn along an axis, or NULL. */
 const CopDendrogram *cop_scene_get_tree(const CopScene *scene, CopAxis axis);
 
+/* The node of that tree which holds all that is in view, and so fills the tree's band; -1 while the
+ * whole tree does. */
+gint64 cop_scene_find_enlarged_branch(const CopScene *scene, CopAxis axis);
+
+/* The height that fills the tree's band, and that at a coordinate across the axis. Both need a
+ * dendrogram on `axis`. */
+double cop_scene_get_top(const CopScene *scene, CopAxis axis);
+double cop_scene_point_to_height(const CopScene *scene, CopAxis axis, double point);
+
 /* The coordinate across an axis of a height in its tree, and of its cut line; 0 with no tree. */
 double cop_scene_height_to_point(const CopScene *scene, CopAxis axis, double height);
 double cop_scene_get_cut_line(const CopScene *scene, CopAxis axis);

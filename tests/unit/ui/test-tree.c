@@ -11,8 +11,7 @@ static gboolean has_bar(const CopScene *scene, double height, double from, doubl
 {
     g_autoptr(CopDisplayList) list = draw(scene);
     g_autoptr(GArray) ends = collect_tree_ends(list, scene);
-    double top = cop_dendrogram_get_top(scene->heatmap->axes[ROWS].dendrogram);
-    double x = cop_layout_height_to_point(&scene->layout, ROWS, top, height);
+    double x = cop_scene_height_to_point(scene, ROWS, height);
     CopSpan y = cop_ruler_to_points(&scene->layout.rulers[ROWS], from, to);
     for (guint i = 0; i < ends->len; i += 2) {
         CopPoint a = g_array_index(ends, CopPoint, i), b = g_array_index(ends, CopPoint, i + 1);
@@ -65,6 +64,25 @@ static void test_moving_the_line_cuts_at_its_height(void)
         g_assert_cmpint(scene->cuts[ROWS]->count, ==, i + 1);
         g_assert_cmpfloat_with_epsilon(cop_scene_get_cut_line(scene, ROWS), point, 1e-9);
     }
+}
+
+static void test_a_branch_in_view_fills_the_band(void)
+{
+    const double points[] = {0, 1, 3, 700}; /* drawn as 700, 3, 0, 1 */
+    g_autoptr(CopScene) scene = make_scene(
+        cluster(make_matrix(4, 1, points, NULL), (const char *[]){"linkage", "complete", NULL}));
+    cop_scene_set_visible(scene, ROWS, 0, 4);
+    double root = cop_scene_height_to_point(scene, ROWS, 700);
+
+    cop_scene_set_visible(scene, ROWS, 1, 3);
+    g_assert_cmpfloat(cop_scene_height_to_point(scene, ROWS, 3), ==, root);
+    g_assert_true(has_bar(scene, 3, 1.5, 3));
+    g_assert_true(has_bar(scene, 1, 2.5, 3.5));
+    cop_scene_move_cut_line(scene, ROWS, cop_scene_height_to_point(scene, ROWS, 2));
+    g_assert_cmpint(scene->cuts[ROWS]->count, ==, 3);
+
+    cop_scene_set_visible(scene, ROWS, 2, 1);
+    g_assert_cmpfloat(cop_scene_get_top(scene, ROWS), ==, 700);
 }
 
 static void test_merges_at_zero_draw(void)
@@ -171,6 +189,8 @@ int main(int argc, char **argv)
                     test_every_cut_has_the_engines_labels);
     g_test_add_func("/scene/tree/moving-the-line-cuts-at-its-height",
                     test_moving_the_line_cuts_at_its_height);
+    g_test_add_func("/scene/tree/a-branch-in-view-fills-the-band",
+                    test_a_branch_in_view_fills_the_band);
     g_test_add_func("/scene/tree/merges-at-zero-draw", test_merges_at_zero_draw);
     g_test_add_func("/scene/tree/a-tree-of-only-zeros-draws", test_a_tree_of_only_zeros_draws);
     g_test_add_func("/scene/tree/an-inversion-is-drawn", test_an_inversion_is_drawn);

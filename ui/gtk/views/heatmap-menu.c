@@ -87,9 +87,8 @@ static void add_hit(GMenu *section, const CopScene *scene, const CopHit *hit, Co
 {
     const CopHeatmapAxis *side = &scene->heatmap->axes[hit->axis];
     if (hit->kind == COP_HIT_TREE) {
-        double height = cop_layout_point_to_height(&scene->layout, hit->axis,
-                                                   cop_dendrogram_get_top(side->dendrogram),
-                                                   cop_point_across(point, hit->axis));
+        double height =
+            cop_scene_point_to_height(scene, hit->axis, cop_point_across(point, hit->axis));
         gint64 k =
             MIN(cop_dendrogram_count_clusters(side->dendrogram, height), COP_MAX_MOVED_CLUSTERS);
         add_item(section, "Cut _Here", NULL, "win.cut-into", g_variant_new("(ix)", hit->axis, k),

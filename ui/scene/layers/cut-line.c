@@ -25,7 +25,8 @@ static void add_handle(CopDisplayList *list, const CopScene *scene, CopAxis axis
 
 void cop_draw_cut_line(CopDisplayList *list, const CopScene *scene, CopAxis axis)
 {
-    if (!scene->is_interactive && scene->cuts[axis]->count == 1)
+    /* In the margin the line is at no true height; it is there only to be dragged. */
+    if (!scene->is_interactive && scene->cut_heights[axis] > cop_scene_get_top(scene, axis))
         return;
     CopSpan points = scene->layout.rulers[axis].points;
     double across = cop_scene_get_cut_line(scene, axis);

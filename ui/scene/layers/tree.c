@@ -104,12 +104,18 @@ void cop_draw_tree(CopDisplayList *list, const CopScene *scene, CopAxis axis)
         .dendrogram = cop_scene_get_tree(scene, axis),
         .cut = scene->cuts[axis],
     };
-    painter.top = cop_dendrogram_get_top(painter.side->dendrogram);
+    painter.top = cop_scene_get_top(scene, axis);
     painter.finest_leaves = 1 / scene->layout.blocks[axis].cell_size;
     painter.finest_height = painter.top / cop_span_length(scene->layout.bands[axis].tree);
 
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(gint64));
-    gint64 root = cop_dendrogram_root(painter.dendrogram);
+    gint64 root = cop_scene_find_enlarged_branch(scene, axis);
+    if (root >= 0) {
+        const CopNode *branch = &painter.dendrogram->nodes[root];
+        add_stem(&painter, branch->centre, INFINITY, branch->height, pen_for(&painter, root));
+    } else {
+        root = cop_dendrogram_root(painter.dendrogram);
+    }
     g_array_append_val(stack, root);
     while (stack->len > 0) {
         gint64 index = g_array_index(stack, gint64, stack->len - 1);
@@ -143,7 +149,7 @@ void cop_draw_height_axis(CopDisplayList *list, const CopScene *scene, CopAxis a
 {
     const CopLayout *layout = &scene->layout;
     gboolean is_below = axis == COP_AXIS_ROWS;
-    double top = cop_dendrogram_get_top(scene->heatmap->axes[axis].dendrogram);
+    double top = cop_scene_get_top(scene, axis);
     double outward = is_below ? 1 : -1;
     CopSpan points = layout->rulers[axis].points;
     double base = (is_below ? points.to : points.from) + outward * TICK_GAP;
