@@ -7,6 +7,7 @@
 #include "ui/scene/palette.h"
 
 #define PLAIN_COLOUR 0x3f83c9
+#define LOWEST_COLOUR 0xf5c518 /* a track's own is nearly white, and such points would not show */
 
 const char *cop_colouring_get_usual(const CopResult *result, CopAxis axis)
 {
@@ -52,6 +53,11 @@ static void copy_track(CopColouring *self, const CopTrack *track)
         const char *name = code < track->n_categories ? track->categories[code] : NULL;
         if (code == COP_NO_CATEGORY)
             add_key(self, COP_UNCLUSTERED_COLOUR, g_strdup("No value"));
+        else if (self->is_continuous)
+            add_key(self,
+                    cop_colour_mix(LOWEST_COLOUR, cop_track_get_colour(track, 0),
+                                   (double)code / COP_SHADE_HIGHEST),
+                    NULL);
         else
             add_key(self, track->colours[code], g_strdup(name));
     }
