@@ -175,20 +175,45 @@ static void record_left_out(CopResult *result, const GPtrArray *phrases)
     json_object_set_array_member(cop_result_get_summary(result), "not_written", list);
 }
 
+/* A slip in the figure's flags may show only now, and must not cost the user the run. */
+static gboolean spares_the_rest(const CliOutputs *outputs, const CliOutput *output,
+                                const GError *fault)
+{
+    return g_str_equal(output->flag->param.name, cli_plot_param.name) && outputs->file_count > 1 &&
+           (g_error_matches(fault, COP_ERROR, COP_ERROR_USAGE) ||
+            g_error_matches(fault, COP_ERROR, COP_ERROR_INPUT));
+}
+
+static gboolean write_files(CliOutputs *outputs, CopResult *result, GCancellable *cancellable,
+                            GError **figure_fault, GError **error)
+{
+    for (guint i = 0; i < outputs->file_count; i++) {
+        CliOutput *output = &outputs->files[i];
+        FILE *stream = cop_staged_file_get_stream(output->file);
+        GError *fault = NULL;
+
+        if (!g_cancellable_set_error_if_cancelled(cancellable, &fault) &&
+            output->kind->write(output, result, stream, cancellable, &fault) &&
+            cop_staged_file_finish(output->file, &fault))
+            continue;
+        if (!spares_the_rest(outputs, output, fault)) {
+            g_propagate_error(error, fault);
+            return FALSE;
+        }
+        g_propagate_error(figure_fault, fault);
+        g_clear_pointer(&output->file, cop_staged_file_free);
+    }
+    return TRUE;
+}
+
 gboolean cli_outputs_write(CliOutputs *outputs, CopResult *result, GCancellable *cancellable,
                            GError **error)
 {
     gint64 start = g_get_monotonic_time();
+    g_autoptr(GError) figure_fault = NULL;
 
-    for (guint i = 0; i < outputs->file_count; i++) {
-        const CliOutput *output = &outputs->files[i];
-        FILE *stream = cop_staged_file_get_stream(output->file);
-
-        if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-            !output->kind->write(output, result, stream, cancellable, error) ||
-            !cop_staged_file_finish(output->file, error))
-            return FALSE;
-    }
+    if (!write_files(outputs, result, cancellable, &figure_fault, error))
+        return FALSE;
 
     /* It cannot be taken back, so it waits until the files are known to be good. */
     if (outputs->standard.kind && !write_standard_output(&outputs->standard, result, error))
@@ -198,9 +223,12 @@ gboolean cli_outputs_write(CliOutputs *outputs, CopResult *result, GCancellable 
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return FALSE;
     for (guint i = 0; i < outputs->file_count; i++) {
-        if (!cop_staged_file_commit(outputs->files[i].file, error))
+        if (outputs->files[i].file && !cop_staged_file_commit(outputs->files[i].file, error))
             return FALSE;
     }
+    if (figure_fault)
+        return cop_fail(error, figure_fault->code, "%s (all outputs but the figure were written)",
+                        figure_fault->message);
     record_left_out(result, outputs->left_out);
     record_seconds(result, (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
     return TRUE;

@@ -149,3 +149,12 @@ def test_awkward_data_give_finite_drawings(coppice, figure, points):
 )
 def test_a_figure_that_cannot_be_drawn_says_why(coppice, flags, words):
     assert words in coppice.refuse("hac", IRIS, "--plot", "x.png", *flags.split(), status=2)
+
+
+def test_a_slip_in_the_figure_does_not_lose_the_run(coppice):
+    figure = ["--plot", "figure.svg", "--scatter-x", "petal_girth"]
+    process = coppice.attempt("hac", IRIS, *figure, "-o", "result.h5", "--tree", "tree.npy")
+    assert process.returncode == 2
+    assert "petal_girth" in process.stderr and "but the figure were written" in process.stderr
+    assert {path.name for path in coppice.snapshot()} == {"result.h5", "tree.npy"}
+    assert "PC1" in " ".join(texts_of(draw(coppice, "plot", "result.h5", "--figure", "scatter")))
