@@ -113,6 +113,19 @@ static void on_next_view(GSimpleAction *action, GVariant *step, gpointer stack)
     }
 }
 
+/* Of two views side by side, the heatmap zooms only while it has the focus. */
+static void on_zoom_view(GSimpleAction *action, GVariant *step, gpointer stack)
+{
+    CopViewStack *self = stack;
+    if (!self->chosen)
+        return;
+    GtkWidget *view = GTK_WIDGET(self->slots->view);
+    if (!gtk_widget_get_visible(view) ||
+        gtk_widget_get_focus_child(GTK_WIDGET(self->paned)) != view)
+        view = GTK_WIDGET(self->chosen->view);
+    gtk_widget_activate_action_variant(view, "view.zoom", step);
+}
+
 static Slot *find_first_choice(CopViewStack *self)
 {
     Slot *habit = g_hash_table_lookup(self->habits, operation_of(self->entry)), *first = NULL;
@@ -181,6 +194,7 @@ void cop_view_stack_bind(CopViewStack *self, CopSession *session, GActionMap *ac
     static const GActionEntry entries[] = {
         {.name = "view", .activate = on_view, .parameter_type = "s", .state = "''"},
         {.name = "next-view", .activate = on_next_view, .parameter_type = "i"},
+        {.name = "zoom-view", .activate = on_zoom_view, .parameter_type = "i"},
     };
     self->session = g_object_ref(session);
     self->actions = actions;

@@ -148,3 +148,17 @@ def test_two_runs_are_compared(launch, coppice):
     coppice.run("kmeans", IRIS, "-k", 3, "--labels", "kmeans.npy")
     index = adjusted_rand_score(coppice.load("kmeans.npy"), coppice.labels(IRIS, "-k", 3))
     assert desktop.wait_for_message("compared: rows against Run 1").endswith(f"{index:.3f}")
+
+
+def test_the_zoom_keys_and_the_tools_work_beside_the_heatmap(launch):
+    desktop = launch("--sample", "iris")
+    desktop.wait_for_tree()
+    desktop.press("alt+2", "ctrl+b")
+    desktop.wait_for_message("scatter: 0 selected, zoom 100%")
+    desktop.press("ctrl+plus")
+    desktop.wait_for_message("scatter: 0 selected, zoom 200%")
+    assert desktop.wait_for_frame().rows.count == 150
+
+    desktop.click("Zoom in")
+    desktop.wait_for_message("scatter: 0 selected, zoom 400%")
+    assert desktop.find("Zoom in").y > desktop.find("Across").y

@@ -164,6 +164,17 @@ static void take_actions(CopHeatmapPage *self)
     show_state(self);
 }
 
+static void on_zoom(GtkWidget *page, const char *name, GVariant *direction)
+{
+    int step = g_variant_get_int32(direction);
+    take_actions(COP_HEATMAP_PAGE(page));
+    gtk_widget_activate_action(page,
+                               step > 0   ? "win.zoom-in"
+                               : step < 0 ? "win.zoom-out"
+                                          : "win.show-all",
+                               NULL);
+}
+
 static CopHeatmapPage *page_new(CopSession *session, GActionMap *actions)
 {
     CopHeatmapPage *self = g_object_new(COP_TYPE_HEATMAP_PAGE, NULL);
@@ -217,6 +228,7 @@ static void cop_heatmap_page_class_init(CopHeatmapPageClass *class)
     g_type_ensure(COP_TYPE_HEATMAP_VIEW);
     g_type_ensure(COP_TYPE_NOTICE);
     g_type_ensure(COP_TYPE_SEARCH_BAR);
+    gtk_widget_class_install_action(widget_class, "view.zoom", "i", on_zoom);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/heatmap-page.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, view);
     gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, notice);

@@ -4,11 +4,12 @@
 #include "app/session/charts.h"
 #include "ui/gtk/resources.h"
 #include "ui/gtk/views/card.h"
+#include "ui/gtk/views/tool-row.h"
 
 #define CLICK_REACH 8 /* a press that moves further is a drag */
 
 typedef struct {
-    GtkBox *tools;
+    GtkWidget *tools;
     GtkDropDown *axis_choice;
     GtkOverlay *overlay;
     GtkWidget *drawing;
@@ -291,7 +292,7 @@ static void add_child(GtkBuildable *buildable, GtkBuilder *builder, GObject *chi
 {
     CopLinkedViewPrivate *priv = private_of(buildable);
     if (g_strcmp0(type, "tool") == 0)
-        gtk_box_append(priv->tools, GTK_WIDGET(child));
+        gtk_widget_set_parent(GTK_WIDGET(child), priv->tools);
     else if (g_strcmp0(type, "overlay") == 0)
         gtk_overlay_add_overlay(priv->overlay, GTK_WIDGET(child));
     else if (g_strcmp0(type, "input") == 0)
@@ -333,6 +334,7 @@ static void cop_linked_view_class_init(CopLinkedViewClass *class)
     g_type_ensure(COP_TYPE_CARD);
     g_type_ensure(COP_TYPE_DRAWING);
     g_type_ensure(COP_TYPE_NOTICE);
+    g_type_ensure(COP_TYPE_TOOL_ROW);
     gtk_widget_class_install_action(widget_class, "view.select-nothing", NULL, on_select_nothing);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/linked-view.ui"));
     gtk_widget_class_bind_template_child_private(widget_class, CopLinkedView, tools);

@@ -411,6 +411,15 @@ CopView *cop_convergence_view_new(CopSession *session, GActionMap *actions)
     return view;
 }
 
+static void on_zoom(GtkWidget *view, const char *name, GVariant *direction)
+{
+    int step = g_variant_get_int32(direction);
+    if (step == 0)
+        gtk_widget_activate_action(view, "scatter.show-all", NULL);
+    else
+        gtk_widget_activate_action(view, "scatter.zoom", "d", step > 0 ? 2.0 : 0.5);
+}
+
 static void cop_scatter_view_dispose(GObject *object)
 {
     CopScatterView *self = COP_SCATTER_VIEW(object);
@@ -435,6 +444,7 @@ static void cop_scatter_view_class_init(CopScatterViewClass *class)
     view_class->click = click;
     g_type_ensure(COP_TYPE_CHOICE);
     g_type_ensure(COP_TYPE_SCATTER_INPUT);
+    gtk_widget_class_install_action(widget_class, "view.zoom", "i", on_zoom);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/scatter-view.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopScatterView, x_choice);
     gtk_widget_class_bind_template_child(widget_class, CopScatterView, y_choice);

@@ -1,4 +1,5 @@
-/* One way of looking at an entry. The result page shows the views of the table in views.c. */
+/* One way of looking at an entry. The result page shows the views of the table in views.c.
+ * A view that zooms has the action "view.zoom", which takes 1 for in, -1 for out and 0 for all. */
 #pragma once
 
 #include "app/session/session.h"
