@@ -5,7 +5,9 @@
     <file>shaders/cells.frag</file>
     <file>shaders/cells.vert</file>
     <file>gtk/help-overlay.ui</file>
+    <file>ui/cells-view.ui</file>
     <file>ui/compare-view.ui</file>
+    <file>ui/costs-view.ui</file>
     <file>ui/appearance-form.ui</file>
     <file>ui/entry-row.ui</file>
     <file>ui/figure-dialog.ui</file>
@@ -35,6 +37,7 @@
     <file>ui/step-list.ui</file>
     <file>ui/table-view.ui</file>
     <file>ui/target-button.ui</file>
+    <file>ui/timeline.ui</file>
     <file>ui/view-stack.ui</file>
     <file>ui/welcome-page.ui</file>
     <file>ui/window.ui</file>

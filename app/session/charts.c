@@ -2,6 +2,7 @@
 
 #include "app/session/describe.h"
 #include "app/session/neighbours.h"
+#include "app/session/pop.h"
 #include "core/judge.h"
 #include "data/matrix.h"
 #include <math.h>
@@ -275,10 +276,25 @@ static GPtrArray *make_k_distances(const CopResult *result, CopAxis axis, const 
     return chart ? array_of(chart) : NULL;
 }
 
+static gboolean has_merges(const CopResult *result, CopAxis axis)
+{
+    CopPopRecord record;
+    return cop_result_get_pop_record(result, &record) && record.axis == axis;
+}
+
+static GPtrArray *make_merges(const CopResult *result, CopAxis axis, const CopWatch *watch,
+                              GError **error)
+{
+    CopPopRecord record;
+    return cop_result_get_pop_record(result, &record) ? array_of(cop_chart_merges(&record))
+                                                      : cop_chart_array_new();
+}
+
 static const CopChartKind kinds[] = {
     {"neighbor-counts", "Neighbours", has_counts, make_counts},
     {"k-distances", "k-distances", has_k_distances, make_k_distances},
     {"heights", "Merge height", cop_has_tree, make_heights},
+    {"merges", "90-10 rule", has_merges, make_merges},
     {"inertia", "Inertia", cop_is_clustered, make_inertia},
     {"objective", "Objective", has_objective, make_objective},
     {"silhouettes", "Silhouettes", has_labels, make_silhouettes},

@@ -57,6 +57,14 @@ static const CopSample samples[] = {
         .recipe = RECIPE("neighbors", "6", "k", "100"),
     },
     {
+        .name = "cities",
+        .title = "World cities",
+        .description = "43,645 places, clustered in overlapping cells",
+        .credit = "R package maps",
+        .file = "points/world_cities.csv.gz",
+        .recipe = RECIPE("linkage", "centroid", "algorithm", "pop", "cells", "100", "k", "12"),
+    },
+    {
         .name = "iris",
         .title = "Iris flowers",
         .description = "4 measurements of 150 flowers of three species",

@@ -11,6 +11,7 @@ typedef struct {
     GtkWidget *button;
     CopView *view; /* NULL until it is first shown */
     gboolean applies, has_entry;
+    char *preview;
 } Slot;
 
 struct _CopViewStack {
@@ -150,6 +151,30 @@ static gboolean applies(const CopViewKind *kind, CopEntry *entry)
     return result && (!kind->applies || kind->applies(result));
 }
 
+/* Returns whether the slot has something new to preview. */
+static gboolean offer(CopViewStack *self, Slot *slot)
+{
+    g_autofree char *before = g_steal_pointer(&slot->preview);
+    if (slot->kind->previews && self->entry && cop_entry_get_result(self->entry))
+        slot->preview =
+            slot->kind->previews(cop_draft_get_values(cop_session_get_run_draft(self->session)));
+    slot->applies = self->entry && (slot->preview || applies(slot->kind, self->entry));
+    gtk_widget_set_visible(slot->button, slot->applies);
+    return slot->preview && g_strcmp0(slot->preview, before) != 0;
+}
+
+static void on_form_changed(CopViewStack *self)
+{
+    /* Selecting another entry changes the form before the entry arrives here. */
+    if (!self->chosen || self->entry != cop_session_get_selected(self->session))
+        return;
+    for (Slot *slot = self->slots; slot->kind; slot++)
+        if (slot->kind->previews && offer(self, slot) && slot != self->chosen)
+            choose(self, slot);
+    if (!self->chosen->applies)
+        choose(self, find_first_choice(self));
+}
+
 gboolean cop_view_stack_set_entry(CopViewStack *self, CopEntry *entry)
 {
     g_set_object(&self->entry, entry);
@@ -158,8 +183,7 @@ gboolean cop_view_stack_set_entry(CopViewStack *self, CopEntry *entry)
         if (slot->has_entry)
             cop_view_set_entry(slot->view, NULL);
         slot->has_entry = FALSE;
-        slot->applies = entry && applies(slot->kind, entry);
-        gtk_widget_set_visible(slot->button, slot->applies);
+        offer(self, slot);
     }
     Slot *first = entry ? find_first_choice(self) : NULL;
     if (!first)
@@ -212,6 +236,8 @@ void cop_view_stack_bind(CopViewStack *self, CopSession *session, GActionMap *ac
     }
     self->slots = (Slot *)g_array_free(slots, FALSE);
     build(self, self->slots);
+    g_signal_connect_object(cop_session_get_run_draft(session), "changed",
+                            G_CALLBACK(on_form_changed), self, G_CONNECT_SWAPPED);
 }
 
 static void cop_view_stack_dispose(GObject *object)
@@ -224,6 +250,8 @@ static void cop_view_stack_dispose(GObject *object)
 
 static void cop_view_stack_finalize(GObject *object)
 {
+    for (Slot *slot = COP_VIEW_STACK(object)->slots; slot && slot->kind; slot++)
+        g_free(slot->preview);
     g_free(COP_VIEW_STACK(object)->slots);
     g_hash_table_unref(COP_VIEW_STACK(object)->habits);
     G_OBJECT_CLASS(cop_view_stack_parent_class)->finalize(object);

@@ -7,6 +7,8 @@ static const CopFigure *const figures[] = {
     &cop_heatmap_figure,
     &cop_distances_figure,
     &cop_slices_figure,
+    &cop_cells_figure,
+    &cop_costs_figure,
     &cop_scatter_figure,
     &cop_profiles_figure,
     &cop_table_figure,

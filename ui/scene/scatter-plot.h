@@ -19,6 +19,7 @@ typedef struct {
     const GArray *trails;  /* CopPoint: two for each step that a centre took; may be NULL */
     gint64 most_discs;
     const CopNeighbourhood *neighbourhood; /* stands out instead of `selected`; may be NULL */
+    double shrinkage; /* the share of their usual radius that the points lose */
 } CopScatterPlot;
 
 typedef struct {

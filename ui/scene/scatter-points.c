@@ -40,7 +40,8 @@ static gint64 next_point(const Layer *layer, gint64 from)
 static double choose_radius(const Layer *layer, gint64 count)
 {
     double room = sqrt(layer->area.width * layer->area.height) / 500;
-    return CLAMP(7.4 * pow((double)MAX(count, 1), -0.15), 0.9, 4) * CLAMP(room, 0.7, 1.15);
+    return CLAMP(7.4 * pow((double)MAX(count, 1), -0.15), 0.9, 4) * CLAMP(room, 0.7, 1.15) *
+           (1 - layer->plot->shrinkage);
 }
 
 static CopColour colour_of(const Layer *layer, guint code)

@@ -294,7 +294,7 @@ static void draw(CopLinkedView *view, CopDisplayList *list)
                                   state->centres,
                                   self->shows_objective ? state->trails : NULL,
                                   MOST_DISCS,
-                                  self->neighbourhood};
+                                  .neighbourhood = self->neighbourhood};
     g_autoptr(GError) error = NULL;
     if (self->shows_objective)
         cop_convergence_draw(&self->plot, self->result, list, &self->layout, &error);

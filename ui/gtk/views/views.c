@@ -1,7 +1,10 @@
 /* The table of views, in the order of the switcher. */
 #include "app/session/neighbours.h"
+#include "app/session/pop.h"
 #include "core/distance-view.h"
+#include "ui/gtk/views/cells-view.h"
 #include "ui/gtk/views/compare-view.h"
+#include "ui/gtk/views/costs-view.h"
 #include "ui/gtk/views/heatmap-page.h"
 #include "ui/gtk/views/join-views.h"
 #include "ui/gtk/views/judge-view.h"
@@ -29,6 +32,19 @@ static const CopViewKind kinds[] = {
      .applies = cop_slices_page_applies,
      .create = cop_slices_page_new,
      .is_preferred = TRUE},
+    {.name = "cells",
+     .title = "Cells",
+     .tooltip = "The cells of PoP over the points, merge by merge",
+     .applies = cop_result_has_cells,
+     .prefers = cop_result_has_cells,
+     .previews = cop_job_describe_cells,
+     .create = cop_cells_view_new,
+     .follows_run = TRUE},
+    {.name = "costs",
+     .title = "Costs",
+     .tooltip = "Time and memory against the number of cells, beside the traditional method",
+     .applies = cop_result_has_cells,
+     .create = cop_costs_view_new},
     {.name = "convergence",
      .title = "Centres",
      .tooltip = "The centres as they move, and the objective as it falls",

@@ -28,3 +28,12 @@ extern const CopFigure cop_dimension_figure;
 
 /* The extra that gives the methods' figure an array of CopTrial, so that it runs none itself. */
 #define COP_FIGURE_TRIALS "trials"
+
+extern const CopFigure cop_cells_figure;
+extern const CopFigure cop_costs_figure;
+
+/* Makes a request draw the cells of `preview`, whatever its result. */
+void cop_figure_set_cell_preview(CopFigureRequest *request, CopResult *preview);
+
+/* The extra with the trials that the costs show, instead of running their own. */
+#define COP_COSTS_TRIALS "costs-trials"

@@ -3,6 +3,7 @@
 #include "app/session/charts.h"
 #include "app/session/heatmap-options.h"
 #include "app/session/search.h"
+#include <math.h>
 
 const char *const cop_axis_choices[] = {"rows", "columns", NULL};
 
@@ -15,6 +16,32 @@ CopAxis cop_figure_get_axis(const CopFigureRequest *request, CopAxis usual)
 void cop_figure_set_axis(CopFigureRequest *request, CopAxis axis)
 {
     cop_figure_request_set(request, "figure-axis", cop_axis_choices[axis]);
+}
+
+gboolean cop_figure_read_range(const CopFigureRequest *request, const char *name, CopSpan *range,
+                               GError **error)
+{
+    const char *text = cop_figure_request_get(request, name);
+    if (!text)
+        return TRUE;
+    char *middle, *end = NULL;
+    range->from = g_ascii_strtod(text, &middle);
+    range->to = middle > text && *middle == ':' ? g_ascii_strtod(middle + 1, &end) : NAN;
+    if (end && end > middle + 1 && *end == '\0' && isfinite(range->from) && isfinite(range->to) &&
+        range->from < range->to)
+        return TRUE;
+    return cop_fail(error, COP_ERROR_USAGE,
+                    "--%s cannot be \"%s\": it takes a lower and a higher number, as in -2:3.5",
+                    name, text);
+}
+
+void cop_figure_set_range(CopFigureRequest *request, const char *name, CopSpan range)
+{
+    char low[G_ASCII_DTOSTR_BUF_SIZE], high[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *text =
+        g_strconcat(g_ascii_formatd(low, sizeof low, "%.10g", range.from), ":",
+                    g_ascii_formatd(high, sizeof high, "%.10g", range.to), NULL);
+    cop_figure_request_set(request, name, cop_span_length(range) > 0 ? text : NULL);
 }
 
 gpointer cop_figure_get_extra(const CopFigureRequest *request, const char *name)

@@ -16,7 +16,20 @@
             COP_PARAM_TEXT, .placeholder = "NAME,…"                                              \
     }
 
+/* clang-format off */
+#define COP_FIGURE_RANGE_PARAMS                                                                    \
+    {"x-range", "Range across", "The values that a plot of points shows across.", COP_PARAM_TEXT,  \
+     .placeholder = "LOW:HIGH"},                                                                   \
+    {"y-range", "Range up", "The same for its other axis.", COP_PARAM_TEXT,                        \
+     .placeholder = "LOW:HIGH"}
+/* clang-format on */
+
 extern const char *const cop_axis_choices[];
+
+/* Leaves `range` as it is if the option is not set; a range without length sets none. */
+gboolean cop_figure_read_range(const CopFigureRequest *request, const char *name, CopSpan *range,
+                               GError **error);
+void cop_figure_set_range(CopFigureRequest *request, const char *name, CopSpan range);
 
 /* The axis that the request names, or else `usual`. */
 CopAxis cop_figure_get_axis(const CopFigureRequest *request, CopAxis usual);

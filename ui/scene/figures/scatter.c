@@ -12,10 +12,7 @@ static const CopParam params[] = {
      .placeholder = "NAME"},
     {"scatter-y", "Up", "The same for the other axis of the scatter plot.", COP_PARAM_TEXT,
      .placeholder = "NAME"},
-    {"x-range", "Range across", "The values that the scatter plot shows across.", COP_PARAM_TEXT,
-     .placeholder = "LOW:HIGH"},
-    {"y-range", "Range up", "The same for its other axis.", COP_PARAM_TEXT,
-     .placeholder = "LOW:HIGH"},
+    COP_FIGURE_RANGE_PARAMS,
     {"color-by", "Colour by", "What colours the points: cluster, an annotation, or none.",
      COP_PARAM_TEXT, .placeholder = "NAME"},
     {"track-colors", "Track colours", "The colours of annotations, as in class:AML=#d55e00.",
@@ -31,21 +28,16 @@ static const CopParam params[] = {
 static gboolean read_range(const CopFigureRequest *request, const char *name,
                            const CopScatterSide *side, CopSpan *visible, GError **error)
 {
-    const char *text = cop_figure_request_get(request, name);
+    CopSpan values = {0};
     *visible = COP_SCATTER_WHOLE;
-    if (!text)
+    if (!cop_figure_read_range(request, name, &values, error))
+        return FALSE;
+    if (cop_span_length(values) == 0)
         return TRUE;
-    char *middle, *end = NULL;
-    double low = g_ascii_strtod(text, &middle);
-    double high = middle > text && *middle == ':' ? g_ascii_strtod(middle + 1, &end) : NAN;
-    *visible =
-        (CopSpan){cop_scatter_side_to_place(side, low), cop_scatter_side_to_place(side, high)};
-    if (end && end > middle + 1 && *end == '\0' && isfinite(cop_span_length(*visible)) &&
-        visible->from < visible->to)
-        return TRUE;
-    return cop_fail(error, COP_ERROR_USAGE,
-                    "--%s cannot be \"%s\": it takes a lower and a higher number, as in -2:3.5",
-                    name, text);
+    *visible = (CopSpan){cop_scatter_side_to_place(side, values.from),
+                         cop_scatter_side_to_place(side, values.to)};
+    return (isfinite(cop_span_length(*visible)) && visible->from < visible->to) ||
+           cop_fail(error, COP_ERROR_USAGE, "--%s is too narrow or too wide for these data", name);
 }
 
 static CopDisplayList *draw_plot(const CopFigureRequest *request, CopResult *result,

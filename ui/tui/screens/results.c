@@ -3,6 +3,7 @@
 
 #include "app/session/describe.h"
 #include "app/session/plain-text.h"
+#include "app/session/pop.h"
 #include "core/result.h"
 #include "ui/tui/dialogs/dialogs.h"
 #include "ui/tui/widgets/chart.h"
@@ -98,6 +99,9 @@ static gboolean draw(TuiPane *pane, TuiRect area)
     tui_draw_warnings(pane->entry, &area, area.height / 2);
     if (cop_entry_get_result(pane->entry))
         draw_summary(self, area);
+    else if (cop_entry_get_partial(pane->entry) &&
+             cop_result_has_cells(cop_entry_get_partial(pane->entry)))
+        tui_draw_cells_so_far(cop_entry_get_partial(pane->entry), area);
     else if (cop_entry_get_partial(pane->entry))
         tui_draw_run_so_far(cop_entry_get_partial(pane->entry), area);
     return TRUE;

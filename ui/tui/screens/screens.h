@@ -5,7 +5,7 @@
 
 extern const TuiPaneClass tui_data_screen, tui_run_screen, tui_results_screen, tui_tree_screen,
     tui_clusters_screen, tui_heatmap_screen, tui_scatter_screen, tui_charts_screen,
-    tui_curve_screen;
+    tui_cells_screen, tui_curve_screen;
 
 gboolean tui_screen_applies(const TuiPaneClass *screen, CopEntry *entry);
 
@@ -20,6 +20,9 @@ void tui_show_cluster_of(TuiPane *screen, CopAxis axis, gint64 index);
 
 /* Opens the form for how the file is read. */
 void tui_edit_input(TuiPane *screen, int unused);
+
+/* Draws the cells of a run that is under way, if its partial result has any. */
+void tui_draw_cells_so_far(CopResult *partial, TuiRect area);
 
 /* Shows why an entry has no result: its progress, or its failure. */
 void tui_draw_entry_state(CopEntry *entry, TuiRect *area);
