@@ -7,4 +7,4 @@
 
 /* SIMDe 0.7.4 gives this alias the wrong arguments. */
 #undef _mm512_madd_epi16
-#define _mm512_madd_epi16 simde_mm512_madd_epi16 /* NOLINT(bugprone-reserved-identifier) */
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
