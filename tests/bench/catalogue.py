@@ -3,8 +3,10 @@
 from . import datasets
 from .datasets import Generated, blobs, chain, duplicates, hub, noise, outliers
 from .distances import DistanceCost, DistanceRace, tight_groups
+from .joins import FAISS, KD_TREE, RADIUS_SEARCH, CurveCost, DbscanRace, JoinMethods, JoinRace
 from .kmeans import KmeansRace
 from .peers import BLAS, LINKAGE, MST, VECTOR
+from .pop import PopGain
 from .reading import ReadRace
 from .rows import Degenerate, Race, Row, Target, WardGrowth, WardMemory
 from .voxels import Parcellation, box, brain
@@ -13,6 +15,8 @@ from .window import WindowRows
 STANDARD = Generated(blobs, 15_000, 31)
 ALL_PEERS = (LINKAGE, VECTOR, BLAS)
 MATRIX_PEERS = (LINKAGE, BLAS)  # linkage_vector has neither complete nor average linkage
+JOIN_3, JOIN_18 = Generated(blobs, 500_000, 3), Generated(blobs, 100_000, 18)
+JOIN_90 = Generated(blobs, 50_000, 90)
 
 ROWS: dict[str, Row] = {
     "ward": Race(STANDARD, "ward", ALL_PEERS, Target(10, 30)),
@@ -43,6 +47,15 @@ ROWS: dict[str, Row] = {
     ),
     "voxels": Parcellation(box, 200, Target(6, 25)),
     "whole-brain": Parcellation(brain, 300, Target(6, 25), Target(4, 1.5, is_cost=True)),
+    "pop": PopGain(Generated(blobs, 30_000, 2), Target(10, 100), Target(20, 200)),
+    "join-3": JoinRace(JOIN_3, (KD_TREE,), Target(2.5, 8)),
+    "join-18": JoinRace(JOIN_18, (RADIUS_SEARCH, FAISS), Target(8, 50)),
+    "join-90": JoinRace(JOIN_90, (RADIUS_SEARCH, FAISS), Target(4, 30)),
+    "dbscan": DbscanRace(Generated(blobs, 1_000_000, 2), Target(1, 2)),
+    "curve": CurveCost((JOIN_3, JOIN_18, JOIN_90), Target(1.5, 1.1, is_cost=True)),
+    "join-methods": JoinMethods(
+        (datasets.LETTER, datasets.SHUTTLE, datasets.COVERTYPE, datasets.HIGGS, datasets.SKIN)
+    ),
     "window": WindowRows(
         Generated(blobs, 60_000, 1_000),
         Generated(blobs, 600, 100),

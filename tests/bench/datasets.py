@@ -107,3 +107,6 @@ LEUKAEMIA = Real("ALL", "real/expression/all_chiaretti.tsv.gz", range(1, 129), i
 FASHION = Real("Fashion-MNIST", "real/images/fashion_mnist_10k.csv.gz", range(784), False)
 LETTER = Real("letter", "uci/letter.csv.gz", range(16), is_shipped=True)
 SHUTTLE = Real("shuttle", "uci/shuttle.csv.gz", range(9), is_shipped=True)
+COVERTYPE = Real("covertype", "real/uci/covertype_15120.csv.gz", range(54), is_shipped=False)
+HIGGS = Real("Higgs", "real/uci/higgs_7500.csv.gz", range(28), is_shipped=False)
+SKIN = Real("skin", "real/uci/skin.csv.gz", range(3), is_shipped=False)

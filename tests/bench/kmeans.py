@@ -1,6 +1,5 @@
 """k-means against scikit-learn, from the same start."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -11,7 +10,7 @@ from sklearn.cluster import KMeans
 
 from .datasets import Dataset, Matrix
 from .ours import saved, time_command
-from .peers import REPEATS, PeerRun
+from .peers import PeerRun, time_call
 from .report import format_seconds
 from .rows import WRONG, Outcome, Settings, Target, describe_work
 
@@ -19,12 +18,7 @@ MOST_ITERATIONS = 50
 
 
 def time_model(name: str, model: Any, points: Matrix) -> PeerRun:
-    seconds = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        model.fit(points)
-        seconds.append(time.perf_counter() - start)
-    return PeerRun(name, min(seconds), model.labels_)
+    return time_call(name, lambda: model.fit(points).labels_)
 
 
 def is_same_partition(first: Matrix, second: Matrix) -> bool:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import fastcluster
 import numpy as np
@@ -25,7 +26,7 @@ class Peer:
 class PeerRun:
     name: str
     seconds: float
-    answer: Matrix
+    answer: Any
 
 
 def distances_by_product(points: Matrix, metric: str) -> Matrix:
@@ -76,10 +77,14 @@ BLAS = Peer("BLAS + fastcluster", call_blas)
 MST = Peer("quitefastmst", call_mst)
 
 
-def time_peer(peer: Peer, points: Matrix, linkage: str, metric: str) -> PeerRun:
+def time_call(name: str, call: Callable[..., Any], *arguments: object) -> PeerRun:
     runs = []
     for _ in range(REPEATS):
         start = time.perf_counter()
-        answer = peer.call(points, linkage, metric)
-        runs.append(PeerRun(peer.name, time.perf_counter() - start, answer))
+        answer = call(*arguments)
+        runs.append(PeerRun(name, time.perf_counter() - start, answer))
     return min(runs, key=lambda run: run.seconds)
+
+
+def time_peer(peer: Peer, points: Matrix, linkage: str, metric: str) -> PeerRun:
+    return time_call(peer.name, peer.call, points, linkage, metric)
