@@ -13,6 +13,13 @@ gint64 cop_pop_trial_get_cells(int index)
     return (gint64)FEWEST_CELLS << index;
 }
 
+double cop_traditional_bytes(const CopResult *result)
+{
+    CopPopRecord record;
+    double count = cop_result_get_pop_record(result, &record) ? (double)record.point_count : 0;
+    return 4 * count * (count - 1);
+}
+
 /* The result's own method, on its prepared matrix, for the tree of one axis and nothing more. */
 static CopJob *create_job(const CopResult *result, CopAxis axis, int index)
 {
@@ -45,11 +52,9 @@ gboolean cop_pop_trial_run(const CopResult *result, int index, CopPopTrial *tria
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
     }
-    /* The traditional method keeps a double for every pair. */
-    double count = (double)record.point_count;
-    *trial =
-        (CopPopTrial){TRUE, NAN, index == COP_TRADITIONAL_TRIAL ? 4 * count * (count - 1) : NAN,
-                      cop_pop_trial_get_cells(index)};
+    *trial = (CopPopTrial){TRUE, NAN,
+                           index == COP_TRADITIONAL_TRIAL ? cop_traditional_bytes(result) : NAN,
+                           cop_pop_trial_get_cells(index)};
     if (!run)
         return TRUE;
     JsonObject *summary = cop_result_get_summary(run);
@@ -121,6 +126,11 @@ static CopChart *chart_cost(const CopPopTrial *trials, gboolean is_time)
         traditional->y[i] = level;
         cop_chart_add_name(chart, COP_CHART_X, traditional->x[i], name);
     }
+    /* Room around the values, lest a difference of a few per cent fill the chart. */
+    double low, high;
+    cop_chart_get_range(chart, COP_CHART_Y, &low, &high);
+    chart->axes[COP_CHART_Y].low = low / 2;
+    chart->axes[COP_CHART_Y].high = high * 2;
     return chart;
 }
 

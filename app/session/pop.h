@@ -32,6 +32,9 @@ typedef struct {
 
 gint64 cop_pop_trial_get_cells(int index);
 
+/* What the traditional method keeps for the tree that PoP made: a double for every pair. */
+double cop_traditional_bytes(const CopResult *result);
+
 /* Clusters the matrix of `result`, which has cells, again. Want of memory is not a failure. */
 gboolean cop_pop_trial_run(const CopResult *result, int index, CopPopTrial *trial,
                            const CopWatch *watch, GError **error);

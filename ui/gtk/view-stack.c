@@ -168,9 +168,15 @@ static void on_form_changed(CopViewStack *self)
     /* Selecting another entry changes the form before the entry arrives here. */
     if (!self->chosen || self->entry != cop_session_get_selected(self->session))
         return;
-    for (Slot *slot = self->slots; slot->kind; slot++)
-        if (slot->kind->previews && offer(self, slot) && slot != self->chosen)
+    for (Slot *slot = self->slots; slot->kind; slot++) {
+        if (!slot->kind->previews || !offer(self, slot))
+            continue;
+        /* The run that follows a preview shows in the same view. */
+        const CopJob *form = cop_draft_get_values(cop_session_get_run_draft(self->session));
+        g_hash_table_remove(self->habits, cop_job_get_operation(form));
+        if (slot != self->chosen)
             choose(self, slot);
+    }
     if (!self->chosen->applies)
         choose(self, find_first_choice(self));
 }

@@ -2,6 +2,7 @@
 
 #include "app/session/pop.h"
 #include "app/session/work.h"
+#include "core/memory.h"
 #include "ui/gtk/resources.h"
 #include "ui/gtk/views/linked-view.h"
 #include "ui/scene/figures/figures.h"
@@ -9,9 +10,6 @@
 
 #define TRIALS_KEY "pop-trials"
 #define PROGRESS_INTERVAL 100 /* ms */
-#define INVITATION                                                                                 \
-    "Measure clusters these data again with 25 to 1,600 cells, and by the traditional method, to " \
-    "compare their time and memory."
 
 typedef struct {
     int index;
@@ -70,6 +68,17 @@ static void drop_charts(CopCostsView *self)
     g_clear_pointer(&self->charts, g_ptr_array_unref);
 }
 
+static void invite(CopCostsView *self)
+{
+    g_autofree char *need =
+        cop_format_bytes(cop_traditional_bytes(cop_linked_view_get_result(self)));
+    g_autofree char *text =
+        g_strdup_printf("Measure clusters these data again with 25 to 1,600 cells, and then by the "
+                        "traditional method, which needs %s.",
+                        need);
+    cop_notice_show_text(cop_linked_view_get_notice(self), text);
+}
+
 static void refresh(CopCostsView *self)
 {
     int done = count_done(self);
@@ -82,7 +91,7 @@ static void refresh(CopCostsView *self)
     self->charts = done > 0 ? cop_chart_pop_trials(get_trials(self)) : NULL;
     cop_linked_view_redraw(self, state);
     if (done == 0)
-        cop_notice_show_text(cop_linked_view_get_notice(self), INVITATION);
+        invite(self);
 }
 
 static void stop(CopCostsView *self)

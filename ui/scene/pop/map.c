@@ -29,7 +29,7 @@ static CopColour colour_of(const CopDisplayList *list, Ink ink)
     gboolean is_dark = cop_colour_for_text_on(list->theme.background) != 0;
     if (ink == INK_SHARED)
         return is_dark ? 0xff9a3c : 0xd9480f;
-    return cop_colour_mix(list->theme.background, list->theme.text, ink == INK_ALONE ? 0.9 : 0.27);
+    return cop_colour_mix(list->theme.background, list->theme.text, ink == INK_ALONE ? 0.9 : 0.38);
 }
 
 static CopColour tint_for(const CopDisplayList *list, double share)
