@@ -71,6 +71,22 @@ def test_the_form_previews_the_cells_of_the_next_run(launch, coppice, tmp_path):
     shown(desktop, f"Phase 1 of {len(phases)};")
 
 
+def test_choosing_pop_previews_without_a_run_of_it_or_says_why_not(launch, coppice):
+    points = coppice.source(np.random.default_rng(8).normal(size=(900, 3)))
+    coppice.run("hac", points, "--linkage", "average", "-o", "plain.h5")
+    desktop = launch("plain.h5")
+    desktop.wait_for_tree()
+    desktop.click(desktop.wait_for_text("More options"))
+    desktop.click("Auto")
+    desktop.click("Pop")
+    shown(desktop, "Preview: ")
+    type_in(desktop, "Overlap δ", "0.25")
+    shown(desktop, "δ = 0.25, 900 clusters")
+    desktop.click("Euclidean")
+    desktop.click("Chebyshev")
+    wait_for(lambda: sum("PoP is exact only" in t for t in desktop.texts()) == 2, "the reason")
+
+
 def test_costs_come_from_real_runs(launch, coppice):
     PopRun(coppice)
     flags = "--algorithm", "pop", "--linkage", "centroid", "--cells", 50
