@@ -15,8 +15,8 @@ typedef enum {
 typedef struct {
     const char *group, *title;
     const char *algorithm;
-    int k;           /* 0 for automatic */
     const char *off; /* the flag that switches an optimisation off, or NULL */
+    int k;           /* 0 for automatic */
     CopTrialState state;
     double seconds;
     gint64 candidates, pairs;
