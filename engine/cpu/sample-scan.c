@@ -3,7 +3,7 @@
 #include "core/memory.h"
 #include "cpu/tiles.h"
 
-#define BATCH (2 * COP_TILE_LANES)
+#define BATCH 16 /* whole panels */
 #define ROWS_BETWEEN_CHECKS 1024
 
 static void scan_batch(const CopRows *points, const CopTiles *tiles, CopSampleScan *scan,

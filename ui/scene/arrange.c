@@ -54,7 +54,7 @@ static gboolean find_own_order(CopHeatmap *heatmap, CopAxis axis, GError **error
         return FALSE;
     for (gint64 i = 0; i < side->length; i++) {
         if (!side->clusters)
-            side->own_positions[i] = has_tree ? side->dendrogram->nodes[i].first : i;
+            side->own_positions[i] = side->dendrogram ? side->dendrogram->nodes[i].first : i;
         side->own_order[side->own_positions[i]] = i;
     }
     return TRUE;

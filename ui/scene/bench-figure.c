@@ -9,20 +9,20 @@
 #define HEADING_HEIGHT 40
 
 typedef struct {
-    CopSweep sweep;
     const char *title, *x_title, *y_title;
-    gsize y;       /* the offset of a double in CopTiming */
+    gsize y; /* the offset of a double in CopTiming */
+    CopSweep sweep;
     int line;      /* of the grid */
     double places; /* on that line */
 } Panel;
 
 static const Panel panels[] = {
-    {COP_SWEEP_BLOCK, "Block of rows", "Rows", "GFLOP/s", offsetof(CopTiming, gigaflops), 0, 2},
-    {COP_SWEEP_COLUMN_BLOCK, "Block of columns", "Columns", "GFLOP/s",
-     offsetof(CopTiming, gigaflops), 0, 2},
-    {COP_SWEEP_THREADS, "Time", "Threads", "Seconds", offsetof(CopTiming, seconds), 1, 3},
-    {COP_SWEEP_THREADS, "Speed-up", "Threads", "Speed-up", offsetof(CopTiming, speedup), 1, 3},
-    {COP_SWEEP_THREADS, "Efficiency", "Threads", "Efficiency", offsetof(CopTiming, efficiency), 1,
+    {"Block of rows", "Rows", "GFLOP/s", offsetof(CopTiming, gigaflops), COP_SWEEP_BLOCK, 0, 2},
+    {"Block of columns", "Columns", "GFLOP/s", offsetof(CopTiming, gigaflops),
+     COP_SWEEP_COLUMN_BLOCK, 0, 2},
+    {"Time", "Threads", "Seconds", offsetof(CopTiming, seconds), COP_SWEEP_THREADS, 1, 3},
+    {"Speed-up", "Threads", "Speed-up", offsetof(CopTiming, speedup), COP_SWEEP_THREADS, 1, 3},
+    {"Efficiency", "Threads", "Efficiency", offsetof(CopTiming, efficiency), COP_SWEEP_THREADS, 1,
      3},
 };
 

@@ -218,7 +218,7 @@ static const Plan *solve(const CopMatrix *matrix, CopAxis axis, const CopHacMeth
     if (!embed(embedding, matrix, axis, method, problem, error) ||
         !list_points(problem, plan, embedding->values, merges_copies, error))
         return NULL;
-    gboolean ok = method->uses_pop
+    gboolean ok = plan->run == NULL
                       ? cop_hac_pop(problem, matrix, axis, embedding, method->pop, error)
                       : problem->points.count == 1 || plan->run(problem, error);
     if (problem->undefined[0] >= 0)

@@ -82,8 +82,9 @@ static gboolean build_grid(CopJoin *join, GError **error)
     if (join->method.algorithm == COP_JOIN_COSS) {
         keys.stride = keys.axes = join->method.axes;
         keys.columns = in_order;
-        keys.values = distances = cop_measure_references(&join->points->points, keys.axes,
-                                                         &keys.width, join->context, error);
+        distances = cop_measure_references(&join->points->points, keys.axes, &keys.width,
+                                           join->context, error);
+        keys.values = distances;
     }
     return keys.values != NULL && cop_grid_build(&join->grid, &keys, join->context, error);
 }

@@ -8,7 +8,7 @@
 #include <math.h>
 
 #define LEAST_SAMPLE 500
-#define BAND (4 * COP_TILE_ROWS)
+#define BAND 16 /* whole tiles */
 
 typedef struct {
     gint32 count, clusters;

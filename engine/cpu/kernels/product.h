@@ -1,7 +1,7 @@
 /* Distances from a matrix product, blocked as in Goto and van de Geijn's GEMM, with the epilogue
  * fused. Included once for each precision, by precisions.h. */
 
-#define WIDTH (PRODUCT_VECTORS * LANES)
+#define WIDTH (PRODUCT_VECTORS * (gint64)LANES)
 #define EACH_SUM                                                                                   \
     UNROLLED for (gint64 r = 0; r < PRODUCT_ROWS; r++)                                             \
         UNROLLED for (gint64 v = 0; v < PRODUCT_VECTORS; v++)
