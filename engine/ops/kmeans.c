@@ -154,6 +154,28 @@ static void report_partial(const CopKmeans *kmeans, gpointer data)
     cop_context_report_partial(audience->context, partial);
 }
 
+/* Whether two centres are next to nothing apart, beside the rows' distances from their own. It
+ * costs less than an iteration, and only the first centres need be tried, since so many meet. */
+static gboolean have_centres_met(const CopKmeans *kmeans, gint64 k, CopShape shape)
+{
+    const gint64 most_tried = 32;
+    const double least_square = 1e-3 * kmeans->inertia / (double)shape.rows;
+    const double *centres = g_bytes_get_data(kmeans->centres, NULL);
+    for (gint64 i = 0; i < MIN(k, most_tried); i++) {
+        for (gint64 j = i + 1; j < k; j++) {
+            double square = 0;
+            for (gint64 column = 0; column < shape.columns; column++) {
+                double gap =
+                    centres[i * shape.columns + column] - centres[j * shape.columns + column];
+                square += gap * gap;
+            }
+            if (square < least_square)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean run_kmeans(const CopJob *job, CopContext *context, CopResult *result,
                            GError **error)
 {
@@ -177,6 +199,10 @@ static gboolean run_kmeans(const CopJob *job, CopContext *context, CopResult *re
     store(&kmeans, result);
     if (!kmeans.has_converged)
         cop_context_warn(context, "the centres were still moving when --max-iter stopped them");
+    if (method.is_harmonic && have_centres_met(&kmeans, method.k, cop_matrix_get_shape(matrix)))
+        cop_context_warn(
+            context, "some centres have drawn together, so their clusters hardly differ; "
+                     "k-harmonic means does that in many columns, where --method lloyd is better");
     return TRUE;
 }
 

@@ -155,3 +155,11 @@ def test_unsuitable_input_is_refused_with_the_way_out(coppice):
     )
     assert "has 2 centres" in coppice.refuse("kmeans", IRIS, "--init-centers", start, "-k", 3)
     assert "too large" in coppice.refuse("kmeans", coppice.source([0, 1e200, 3e200]), "-k", 2)
+
+
+def test_harmonic_centres_that_meet_at_the_mean_get_a_warning(coppice):
+    flags = ("--method", "harmonic", "-k")
+    digits = SAMPLES / "uci/digits.csv"
+    assert "drawn together" in coppice.run("kmeans", digits, *flags, 10).stderr
+    assert not coppice.run("kmeans", digits, *flags, 1).stderr
+    assert not coppice.run("kmeans", IRIS, *flags, 3).stderr
