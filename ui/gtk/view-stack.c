@@ -24,8 +24,9 @@ struct _CopViewStack {
     CopSession *session;
     GActionMap *actions;
     CopEntry *entry;
-    Slot *slots, *chosen; /* the first slot is the heatmap's; the last has no kind */
-    GHashTable *habits;   /* an operation -> the slot that the user last chose for it */
+    Slot *slots, *chosen;  /* the first slot is the heatmap's; the last has no kind */
+    GHashTable *habits;    /* an operation -> the slot that the user last chose for it */
+    CopEntry *habits_data; /* the data set that they were formed on; weak */
 };
 
 G_DEFINE_FINAL_TYPE(CopViewStack, cop_view_stack, GTK_TYPE_BOX)
@@ -183,6 +184,9 @@ static void on_form_changed(CopViewStack *self)
 
 gboolean cop_view_stack_set_entry(CopViewStack *self, CopEntry *entry)
 {
+    /* New data starts in its own best view, such as an image in its slices. */
+    if (g_set_weak_pointer(&self->habits_data, cop_session_get_data(self->session)))
+        g_hash_table_remove_all(self->habits);
     g_set_object(&self->entry, entry);
     self->chosen = NULL;
     for (Slot *slot = self->slots; slot->kind; slot++) {
@@ -249,6 +253,7 @@ void cop_view_stack_bind(CopViewStack *self, CopSession *session, GActionMap *ac
 static void cop_view_stack_dispose(GObject *object)
 {
     CopViewStack *self = COP_VIEW_STACK(object);
+    g_clear_weak_pointer(&self->habits_data);
     g_clear_object(&self->entry);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_view_stack_parent_class)->dispose(object);

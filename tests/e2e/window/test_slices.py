@@ -113,3 +113,14 @@ def test_raw_bold_is_cleaned_by_default(launch, coppice):
     rows = coppice.load("rows.npy")
     assert rows.shape == (22468, 64)
     np.testing.assert_allclose(rows.std(axis=1, ddof=1), 1, rtol=1e-5)
+
+
+def test_an_image_opens_in_slices_whatever_was_last_looked_at(launch):
+    desktop = launch("--sample", "iris")
+    desktop.wait_for_tree()
+    desktop.press("alt+4")
+    desktop.wait_for_message("view: table")
+    desktop.press("ctrl+w")
+    desktop.click("Brain parcels")
+    desktop.wait_for_message("view: slices")
+    assert desktop.logged("view: ").count("table") == 1
