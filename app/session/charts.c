@@ -52,7 +52,7 @@ const char *cop_value_title(const CopResult *result)
     const CopJob *job = cop_result_get_job(result);
     if (cop_job_get_flag(job, "normalize"))
         return "Normalised";
-    if (cop_job_get(job, "scale"))
+    if (cop_job_get(job, "scale") || cop_job_get_flag(job, "standardize"))
         return "z-score";
     if (cop_job_get(job, "center"))
         return "Centred";

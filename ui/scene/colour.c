@@ -97,10 +97,12 @@ static const struct {
     [COP_COLOUR_MAP_WHITE_BLACK] = {"white-black", white_to_black, NULL, AMBER},
 };
 
-/* Of middle lightness, to show as thin lines on both themes. */
+/* Of middle lightness, to show as thin lines on both themes. The second ten are darker or paler
+ * than the first, so that no two of twenty clusters share a colour in a legend. */
 static const CopColour cluster_colours[] = {
-    0x1f9e89, 0xe08a1e, 0x8a6fd1, 0xd6548e, 0x3f93d9,
-    0x86a82b, 0xb9714a, 0x4fbccb, 0xc678c9, 0xc7a92c,
+    0x1f9e89, 0xe08a1e, 0x8a6fd1, 0xd6548e, 0x3f93d9, 0x86a82b, 0xb9714a,
+    0x4fbccb, 0xc678c9, 0xc7a92c, 0xc8372d, 0x3d5fc4, 0x7fcf8a, 0x9c3a8f,
+    0xf59a9a, 0x3d7d34, 0xa3b4f0, 0x8a7420, 0x2b7a94, 0xd9b38c,
 };
 
 /* The first eight follow Okabe and Ito's palette for colour-blind readers, with indigo for black.

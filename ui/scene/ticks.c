@@ -11,7 +11,9 @@ static void clear_tick(gpointer tick)
 static void add_tick(GArray *ticks, double value, double step)
 {
     int digits = value == 0 ? 1 : (int)(floor(log10(fabs(value))) - floor(log10(step))) + 1;
-    CopChartMark tick = {value, cop_format_number(value, CLAMP(digits + 1, 1, 15))};
+    /* Millions are written out, like the smaller ticks on their axis. */
+    int whole_digits = fabs(value) >= 1 && fabs(value) < 1e8 ? (int)log10(fabs(value)) + 1 : 1;
+    CopChartMark tick = {value, cop_format_number(value, CLAMP(digits + 1, whole_digits, 15))};
     g_array_append_val(ticks, tick);
 }
 

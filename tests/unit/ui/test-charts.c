@@ -27,6 +27,7 @@ static void test_ticks_are_round(void)
     } cases[] = {
         {-0.31, 0.31, COP_TICKS_LINEAR, 7, "−0.3 −0.2 −0.1 0 0.1 0.2 0.3"},
         {1000.1, 1000.3, COP_TICKS_LINEAR, 3, "1000.1 1000.2 1000.3"},
+        {4e5, 1.6e6, COP_TICKS_LINEAR, 3, "500000 1000000 1500000"},
         {0.8, 3.2, COP_TICKS_INTEGER, 10, "1 2 3"},
         {0.5, 2000, COP_TICKS_LOG, 6, "1 10 100 1000"},
         {1, 20, COP_TICKS_LOG, 8, "1 2 5 10 20"},

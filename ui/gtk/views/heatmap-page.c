@@ -10,6 +10,7 @@
 #include "ui/gtk/views/notice.h"
 #include "ui/gtk/views/search-bar.h"
 #include "ui/gtk/views/selection-actions.h"
+#include "ui/gtk/views/tool-row.h"
 #include "ui/scene/edits.h"
 #include "ui/scene/figures/figures.h"
 
@@ -228,6 +229,7 @@ static void cop_heatmap_page_class_init(CopHeatmapPageClass *class)
     g_type_ensure(COP_TYPE_HEATMAP_VIEW);
     g_type_ensure(COP_TYPE_NOTICE);
     g_type_ensure(COP_TYPE_SEARCH_BAR);
+    g_type_ensure(COP_TYPE_TOOL_ROW);
     gtk_widget_class_install_action(widget_class, "view.zoom", "i", on_zoom);
     gtk_widget_class_set_template_from_resource(widget_class, COP_RESOURCE("ui/heatmap-page.ui"));
     gtk_widget_class_bind_template_child(widget_class, CopHeatmapPage, view);
