@@ -48,15 +48,19 @@ static void on_undo_or_redo(GSimpleAction *action, GVariant *unused, gpointer da
     g_debug("%s: %s", name, title);
 }
 
-static CopAxis axis_of_cut(const char *action_name)
+/* The distances have the rows along both sides. */
+static CopAxis axis_of_cut(CopSelectionActions *self, const char *action)
 {
-    return g_str_equal(action_name, "cut-rows") ? COP_AXIS_ROWS : COP_AXIS_COLUMNS;
+    g_autoptr(GVariant) view =
+        g_action_get_state(g_action_map_lookup_action(self->actions, "view"));
+    gboolean has_columns = !g_str_equal(g_variant_get_string(view, NULL), "distances");
+    return has_columns && g_str_equal(action, "cut-columns") ? COP_AXIS_COLUMNS : COP_AXIS_ROWS;
 }
 
 static void on_step_cut(GSimpleAction *action, GVariant *step, gpointer data)
 {
     CopSelectionActions *self = data;
-    CopAxis axis = axis_of_cut(g_action_get_name(G_ACTION(action)));
+    CopAxis axis = axis_of_cut(self, g_action_get_name(G_ACTION(action)));
     const CopResult *result = cop_entry_get_result(self->entry);
     gint64 cut = cop_entry_get_cut(self->entry, axis);
     gint64 present = cut > 0 ? cut : MAX(cop_count_clusters(result, axis), 1);
@@ -120,14 +124,16 @@ static const GActionEntry entries[] = {
     {.name = "cluster-selection", .activate = on_cluster},
 };
 
-static gboolean suits(const char *name, CopEntry *entry)
+static gboolean suits(CopSelectionActions *self, const char *name)
 {
+    CopEntry *entry = self->entry;
     if (g_str_equal(name, "undo"))
         return cop_history_get_undo_title(cop_history_of(entry)) != NULL;
     if (g_str_equal(name, "redo"))
         return cop_history_get_redo_title(cop_history_of(entry)) != NULL;
     if (g_str_has_prefix(name, "cut-"))
-        return cop_result_get_tree(cop_entry_get_result(entry), axis_of_cut(name), &(CopTree){0});
+        return cop_result_get_tree(cop_entry_get_result(entry), axis_of_cut(self, name),
+                                   &(CopTree){0});
     gint64 rows = cop_selection_count(cop_selection_of(entry), COP_AXIS_ROWS);
     gint64 columns = cop_selection_count(cop_selection_of(entry), COP_AXIS_COLUMNS);
     return rows + columns > 0 && (rows != 1 || !g_str_equal(name, "cluster-selection"));
@@ -137,7 +143,7 @@ static void update(CopSelectionActions *self)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(entries); i++)
         cop_action_set_enabled(self->actions, entries[i].name,
-                               self->entry && suits(entries[i].name, self->entry));
+                               self->entry && suits(self, entries[i].name));
 }
 
 static void on_selection_changed(CopSelectionActions *self, CopSelection *selection)
@@ -193,6 +199,8 @@ CopSelectionActions *cop_selection_actions_new(CopSession *session, GActionMap *
     add_keys(GTK_WIDGET(actions));
     g_signal_connect_object(session, "changed", G_CALLBACK(follow_session), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(g_action_map_lookup_action(actions, "view"), "notify::state",
+                            G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);
     follow_session(self);
     return self;
