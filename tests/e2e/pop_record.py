@@ -31,8 +31,8 @@ class PopRun:
     def heading(self, phase, separator="; "):
         delta, _, cells, clusters = self.phases[phase, :4]
         return (
-            f"Phase {phase + 1} of {len(self.phases)}{separator}{cells:.0f} cells, δ = {delta:.4g}, "
-            f"{clusters:.0f} clusters, {self.count_shared(phase)} in several cells"
+            f"Phase {phase + 1} of {len(self.phases)}{separator}{cells:.0f} cells, "
+            f"δ = {delta:.4g}, {clusters:.0f} clusters, {self.count_shared(phase)} in several cells"
         )
 
     def low_share(self):

@@ -155,6 +155,7 @@ def test_a_slip_in_the_figure_does_not_lose_the_run(coppice):
     figure = ["--plot", "figure.svg", "--scatter-x", "petal_girth"]
     process = coppice.attempt("hac", IRIS, *figure, "-o", "result.h5", "--tree", "tree.npy")
     assert process.returncode == 2
-    assert "petal_girth" in process.stderr and "but the figure were written" in process.stderr
+    assert "petal_girth" in process.stderr
+    assert "but the figure were written" in process.stderr
     assert {path.name for path in coppice.snapshot()} == {"result.h5", "tree.npy"}
     assert "PC1" in " ".join(texts_of(draw(coppice, "plot", "result.h5", "--figure", "scatter")))
