@@ -124,16 +124,22 @@ gboolean cop_figure_request_check_options(const CopFigureRequest *request, const
     return TRUE;
 }
 
-/* Options that the usual figure lacks ask for the first that has them all. */
+/* Options that the usual figure lacks ask for the first that has them all and suits the result.
+ * If none suits, the first says what it needs. */
 static const CopFigure *choose_figure(const CopFigureRequest *request, const CopResult *result)
 {
     const CopFigure *usual = cop_figure_get_usual(result);
     if (cop_figure_request_check_options(request, usual, NULL))
         return usual;
-    for (const CopFigure *const *figure = figures; *figure; figure++)
-        if (cop_figure_request_check_options(request, *figure, NULL))
+    const CopFigure *unsuited = NULL;
+    for (const CopFigure *const *figure = figures; *figure; figure++) {
+        if (!cop_figure_request_check_options(request, *figure, NULL))
+            continue;
+        if (cop_figure_applies(*figure, result))
             return *figure;
-    return usual;
+        unsuited = unsuited ? unsuited : *figure;
+    }
+    return unsuited ? unsuited : usual;
 }
 
 CopDisplayList *cop_figure_request_draw(const CopFigureRequest *request, CopResult *result,
