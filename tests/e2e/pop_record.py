@@ -5,9 +5,9 @@ import numpy as np
 
 
 class PopRun:
-    def __init__(self, coppice, linkage="centroid"):
+    def __init__(self, coppice):
         points = np.random.default_rng(8).normal(size=(900, 2))
-        flags = "--algorithm", "pop", "--linkage", linkage, "--cells", 16
+        flags = "--algorithm", "pop", "--linkage", "centroid", "--cells", 16
         coppice.run("hac", coppice.source(points), *flags, "-o", "result.h5")
         with h5py.File(coppice.folder / "result.h5") as file:
             self.points, self.phases, self.cells, self.merges = (
@@ -32,7 +32,8 @@ class PopRun:
         delta, _, cells, clusters = self.phases[phase, :4]
         return (
             f"Phase {phase + 1} of {len(self.phases)}{separator}{cells:.0f} cells, "
-            f"δ = {delta:.4g}, {clusters:.0f} clusters, {self.count_shared(phase)} in several cells"
+            f"δ = {delta:.4g}, {clusters:.0f} clusters, "
+            f"{self.count_shared(phase)} in several cells"
         )
 
     def low_share(self):
