@@ -33,9 +33,8 @@ typedef struct {
     gint32 k;
     CopContext *context;
     const CopKernels *kernels;
-    double scale;     /* makes every step shorter than 1 in each column */
-    float error_rate; /* of a sum of products in f32, with room for the roundings around it */
-    float underflow;
+    double scale; /* makes every step shorter than 1 in each column */
+    float error_rate, underflow;
 
     gboolean has_centres;
     double *centres;
@@ -155,6 +154,12 @@ static gint32 decide_exactly(const Assigner *self, const Worker *worker, const d
     return nearest;
 }
 
+/* 0 for a negative value, and with no branch, so that loops over it become vector code. */
+static inline float root_of_positive(float value)
+{
+    return sqrtf((value + fabsf(value)) / 2);
+}
+
 /* With r the error rate, a squared distance lies between (1 - 2r) |y|^2 + 2 score and that plus
  * 4r (|y|^2 + |c|^2). A winner is no further than the origin, so its |c|^2 is at most 4 |y|^2, and
  * twice that allows for any error rate at which the margins are used. */
@@ -166,9 +171,9 @@ static void find_margins(const Assigner *self, const Worker *worker, float *rest
         float square = block->squares[lane], floor = (1 - 2 * rate) * square;
         float upper = floor + 2 * block->best[lane] + 36 * rate * square + underflow;
         float lower = floor + 2 * block->second[lane] - underflow;
-        float rival = sqrtf(MAX(lower, 0));
+        float rival = root_of_positive(lower);
         float outsider = beyond - sqrtf((1 + rate) * square + underflow);
-        margins[lane] = MIN(rival, outsider) * (1 - rate) - sqrtf(MAX(upper, 0));
+        margins[lane] = MIN(rival, outsider) * (1 - rate) - root_of_positive(upper);
     }
 }
 
@@ -307,6 +312,9 @@ static gboolean allocate(Assigner *self, GError **error)
 CopAssigner *cop_cpu_assigner_new(const CopRows *points, gint32 k, double span, CopContext *context,
                                   GError **error)
 {
+    double scale = isnormal(span) ? ldexp(1, -ilogb(span) - 1) : 1;
+    if (cop_dense_assigner_suits((double)points->dimensions, k))
+        return cop_dense_assigner_new(points, k, scale, context, error);
     gint64 slice = LARGEST_SLICE;
     while (slice > COP_RANK_LANES && slice * 8 * context->threads > points->count)
         slice /= 2;
@@ -317,9 +325,9 @@ CopAssigner *cop_cpu_assigner_new(const CopRows *points, gint32 k, double span, 
         .k = k,
         .context = context,
         .kernels = cop_cpu_kernels(context),
-        .scale = isnormal(span) ? ldexp(1, -ilogb(span) - 1) : 1,
-        .error_rate = 1.02f * (float)(points->dimensions + 16) * 0x1p-24f,
-        .underflow = (float)points->dimensions * 0x1p-118f,
+        .scale = scale,
+        .error_rate = cop_rank_error_rate(points->dimensions),
+        .underflow = cop_rank_underflow(points->dimensions),
         .chunk = MAX(LEAST_CHUNK, (gint64)k * CHUNK_FOR_A_CENTRE),
         .slice = slice,
         .workers = g_new0(Worker, context->threads),
@@ -330,6 +338,8 @@ CopAssigner *cop_cpu_assigner_new(const CopRows *points, gint32 k, double span, 
 
 double cop_cpu_assigner_bytes(double count, double dimensions, double k, int threads)
 {
+    if (cop_dense_assigner_suits(dimensions, k))
+        return (count + COP_RANK_LANES) * (dimensions + 2) * sizeof(float);
     double worker = (k + COP_RANK_LANES) * (dimensions * sizeof(float) + 32);
     return count * 17 + k * (dimensions + 2) * sizeof(double) + worker * threads;
 }

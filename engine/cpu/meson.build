@@ -1,5 +1,5 @@
 engine_sources += files(
-  'assigner.c', 'harmonic.c', 'ball-join.c', 'grid-join.c', 'join.c', 'refine.c', 'sample-scan.c',
+  'assigner.c', 'dense-assigner.c', 'harmonic.c', 'ball-join.c', 'grid-join.c', 'join.c', 'refine.c', 'sample-scan.c',
   'ball-build.c', 'ball-cells.c', 'ball-scan.c', 'device.c', 'fill.c', 'flat-index.c', 'index.c',
   'kd-build.c', 'kd-scan.c', 'search.c', 'spearman.c', 'tiles.c',
 )

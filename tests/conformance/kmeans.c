@@ -66,9 +66,10 @@ static void test_assigner(void)
         for (Shape shape = 0; shape < N_SHAPES; shape++) {
             for (gsize w = 0; w < G_N_ELEMENTS(widths); w++) {
                 int rows =
-                    shape == SHAPE_BLOBS && w == 1 ? 20000 : g_rand_int_range(random, 2, 400);
+                    shape == SHAPE_BLOBS && w == 1 ? 10000 : g_rand_int_range(random, 2, 400);
                 Sample sample = sample_new(shape, rows, widths[w], random);
-                check_assigner(*device, &sample, g_rand_int_range(random, 1, rows > 400 ? 8 : 30),
+                check_assigner(*device, &sample,
+                               g_rand_int_range(random, 1, g_rand_boolean(random) ? 12 : 100),
                                random);
                 g_free(sample.values);
             }

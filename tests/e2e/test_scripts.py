@@ -20,7 +20,9 @@ def test_every_benchmark_row_agrees_with_its_peers_at_a_small_scale(coppice):
     assert process.returncode == 0, process.stdout + process.stderr
     for name in ROWS:
         assert f"\n| {name} |" in process.stdout
-    assert "not checked" not in process.stdout
+    lines = process.stdout.splitlines()
+    unchecked = {line.split()[1] for line in lines if "not checked" in line}
+    assert unchecked <= {"distance-groups", "window"}  # these have no peer
 
 
 def test_tally_counts_single_tests_crashes_and_failed_steps(tmp_path):

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define NO_CLUSTER (-1)
-#define COMPARED_AT_ONCE 32
+#define COMPARED_AT_ONCE 8
 
 typedef struct {
     gint32 point, from;
@@ -60,10 +60,10 @@ static void find_moves(Lloyd *self)
     const gint32 *nearest = self->run->assigner->nearest;
     gint32 count = self->run->points.count, moves = 0;
     for (gint32 first = 0; first < count; first += COMPARED_AT_ONCE) {
-        gint32 end = MIN(first + COMPARED_AT_ONCE, count), differences = 0;
-        for (gint32 i = first; i < end; i++)
-            differences |= nearest[i] ^ self->clusters[i];
-        for (gint32 i = first; differences != 0 && i < end; i++) {
+        if (first + COMPARED_AT_ONCE <= count && memcmp(nearest + first, self->clusters + first,
+                                                        COMPARED_AT_ONCE * sizeof *nearest) == 0)
+            continue;
+        for (gint32 i = first; i < MIN(first + COMPARED_AT_ONCE, count); i++) {
             self->moves[moves] = (Move){i, self->clusters[i]};
             moves += self->clusters[i] != nearest[i];
             self->clusters[i] = nearest[i];

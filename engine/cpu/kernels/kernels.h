@@ -51,6 +51,7 @@ static inline gsize cop_filter_panel_size(gint64 pairs)
 typedef struct {
     float *steps;
     gint64 dimensions;
+    float origin_score;            /* 0 if the origin is a centre too, and else infinite */
     float squares[COP_RANK_LANES]; /* |y|^2 */
     float best[COP_RANK_LANES], second[COP_RANK_LANES];
     gint32 winner[COP_RANK_LANES];
@@ -100,7 +101,7 @@ typedef struct {
     void (*load_block)(CopRankBlock *block, const double *const *points, const double *origin,
                        double scale);
 
-    /* Finds the two least scores, the origin's 0 included; its place as a winner is -1. */
+    /* Finds the two least scores, the origin's included; its place as a winner is -1. */
     void (*rank_centres)(CopRankBlock *block, const CopRankCentre *centres, gint32 count);
 
     /* Raises values, of which there are a multiple of COP_TILE_LANES, to a power. */

@@ -78,9 +78,10 @@ ALWAYS_INLINE Floats choose_floats(Ints mask, Floats yes, Floats no)
 ALWAYS_INLINE void rank_lanes(CopRankBlock *block, gint64 lane, const CopRankCentre *centres,
                               gint32 count)
 {
-    Floats best[RANK_VECTORS] = {0}, second[RANK_VECTORS];
+    Floats best[RANK_VECTORS], second[RANK_VECTORS];
     Ints winner[RANK_VECTORS];
     for (int v = 0; v < RANK_VECTORS; v++) {
+        best[v] = block->origin_score - (Floats){0};
         second[v] = INFINITY - (Floats){0};
         winner[v] = -1 - (Ints){0};
     }

@@ -35,6 +35,7 @@ class Tui:
             name: text for name, text in os.environ.items() if not name.startswith(unwanted)
         }
         self.environment = inherited | {"HOME": str(home), "LANG": "C.UTF-8"}
+        self.environment |= {"LINES": "24", "COLUMNS": "80"}  # stale, as a shell may leave them
 
     def tmux(self, *arguments, check=True):
         command = ["tmux", "-u", "-S", self.home / "tmux", "-f", "/dev/null", *map(str, arguments)]

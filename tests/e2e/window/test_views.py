@@ -60,7 +60,7 @@ def test_a_click_on_a_curve_cuts_and_the_other_views_follow(launch, coppice):
     desktop = launch("--sample", "iris")
     desktop.wait_for_tree()
     desktop.press("alt+5")
-    desktop.wait_for_message("judged: Silhouettes: mean")
+    desktop.wait_for_message("judged: Silhouettes: mean 0.554. Cophenetic correlation: 0.873")
     click(desktop, wait_for_part(desktop, "chart: Inertia")((5 - 1 + 0.38) / 19.76, 0.5))
     labels = coppice.labels(IRIS, "-k", 5)
     desktop.wait_for_message(f"judged: Silhouettes: mean {silhouette_score(POINTS, labels):.3f}")

@@ -80,7 +80,7 @@ static void update(CopAppearanceForm *self)
     if (!scene || !is_shown)
         entry = NULL;
     g_set_object(&self->entry, entry);
-    if (self->entry)
+    if (entry)
         add_rows(self, scene->heatmap);
     gtk_widget_set_visible(self->placeholder, !self->entry);
     gtk_widget_set_visible(self->reset_button, self->entry != NULL);

@@ -110,8 +110,8 @@ static void add_ways_back(GMenu *section, const CopScene *scene)
 {
     static const char *const unsort[] = {"Unsort Rows", "Unsort Columns"};
     static const char *const unsplit[] = {"Unsplit Rows", "Unsplit Columns"};
-    for (CopAxis axis = 0; axis <= cop_heatmap_get_subject(scene->heatmap, COP_AXIS_COLUMNS);
-         axis++) {
+    const CopAxis last = cop_heatmap_get_subject(scene->heatmap, COP_AXIS_COLUMNS);
+    for (CopAxis axis = 0; axis < COP_N_AXES && axis <= last; axis++) {
         if (cop_axis_option(scene->heatmap->options, COP_OPTION_SORT, axis))
             add_option(section, unsort[axis], NULL, COP_OPTION_SORT, axis, "");
         if (scene->request.groups[axis].count > 0)

@@ -31,9 +31,9 @@ typedef struct {
     /* Called when it is first shown. `actions` are the window's. */
     CopView *(*create)(CopSession *session, GActionMap *actions);
 
+    gboolean follows_run;  /* it also shows the partial results of an entry that is running */
     gboolean is_preferred; /* where it applies, it shows first, rather than the heatmap */
     gboolean (*prefers)(const CopResult *result); /* the same for some results; may be NULL */
-    gboolean follows_run; /* it also shows the partial results of an entry that is running */
 
     /* May be NULL. Returns a text that stands for what it would show of the form's job before that
      * runs, or NULL for nothing. It applies while there is one, and comes forward for a new one. */

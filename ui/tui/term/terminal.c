@@ -169,6 +169,9 @@ static void adopt_character_set(void)
 static gboolean start_curses(GError **error)
 {
     const char *type = g_getenv("TERM");
+    /* An exported LINES or COLUMNS is often stale, so the terminal's own size comes first. */
+    use_env(FALSE);
+    use_tioctl(TRUE);
     terminal.screen = type && *type ? newterm(type, stdout, stdin) : NULL;
     if (terminal.screen && get_capability("cup"))
         return TRUE;

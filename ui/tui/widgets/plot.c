@@ -169,7 +169,7 @@ void tui_plot_end(TuiPlot *plot)
     TuiRect area = plot->area;
     for (int i = 0; i < area.width * area.height; i++) {
         const TuiPlotCell *cell = &plot->cells[i];
-        char sign[8] = {cell->sign ? cell->sign : '*'};
+        char sign[8] = {(char)(cell->sign ? cell->sign : '*')};
         if (!cell->sign && plot->dots[0] > 1)
             g_unichar_to_utf8(BRAILLE + cell->dots, sign);
         if (cell->dots)
