@@ -1,6 +1,7 @@
 #include "summary.h"
 
 #include "app/session/plain-text.h"
+#include "core/json.h"
 #include "terminal.h"
 
 enum {
@@ -9,8 +10,7 @@ enum {
 
 void cli_print_json(FILE *stream, JsonObject *object)
 {
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
-    g_autofree char *json = json_to_string(node, FALSE);
+    g_autofree char *json = cop_json_to_text(object, FALSE);
 
     /* JSON may hold these controls unescaped, but some terminals act on them. */
     for (const guchar *byte = (const guchar *)json; *byte; byte++) {

@@ -144,7 +144,8 @@ static CopJob *read_job(const char *json, GError **error)
         return NULL;
     }
     g_autoptr(JsonParser) parser = json_parser_new();
-    if (!json_parser_load_from_data(parser, json, -1, error)) {
+    g_autofree char *mended = cop_json_mend_exponents(g_strdup(json));
+    if (!json_parser_load_from_data(parser, mended, -1, error)) {
         g_prefix_error(error, "not valid JSON: ");
         return NULL;
     }

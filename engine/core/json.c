@@ -1,9 +1,31 @@
 #include "core/json.h"
 
+#include <string.h>
+
+char *cop_json_mend_exponents(char *text)
+{
+    gboolean in_string = FALSE;
+    for (char *at = text; *at != '\0'; at++) {
+        if (in_string && *at == '\\' && at[1] != '\0') {
+            at++;
+        } else if (*at == '"') {
+            in_string = !in_string;
+        } else if (!in_string && *at == 'e') {
+            gsize length = 1 + strspn(at + 1, "+-0123456789");
+            if (length > 1 && g_str_has_prefix(at + length, ".0")) {
+                memmove(at + 2, at, length);
+                at[0] = '.';
+                at[1] = '0';
+            }
+        }
+    }
+    return text;
+}
+
 char *cop_json_to_text(JsonObject *object, gboolean pretty)
 {
     g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), object);
-    return json_to_string(root, pretty);
+    return cop_json_mend_exponents(json_to_string(root, pretty));
 }
 
 JsonObject *cop_json_copy(JsonObject *object)

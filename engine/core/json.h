@@ -1,8 +1,13 @@
 #pragma once
 
+#include "core/internal.h"
 #include <json-glib/json-glib.h>
 
-char *cop_json_to_text(JsonObject *object, gboolean pretty);
+COP_INTERNAL char *cop_json_to_text(JsonObject *object, gboolean pretty);
+
+/* JSON-GLib 1.6 writes 1e-08 as "1e-08.0", which is no JSON, and which stored files may hold. Makes
+ * that "1.0e-08" in place, and returns `text`. */
+char *cop_json_mend_exponents(char *text);
 
 /* Returns a copy that shares nothing with `object`. */
 JsonObject *cop_json_copy(JsonObject *object);

@@ -220,7 +220,8 @@ static gboolean read_sheet(Sheet *sheet, CopSource *source, CopContext *context,
     if (format && format->read == cop_xlsx_read)
         return cop_xlsx_read_grid(&sheet->grid, source, NULL, context, error);
     if (format && format->read != cop_table_read)
-        return cop_source_fail(source, error, "annotations must be a table, such as TSV, CSV or xlsx");
+        return cop_source_fail(source, error,
+                               "annotations must be a table, such as TSV, CSV or xlsx");
     return format && cop_grid_read(&sheet->grid, source, context, NULL, error);
 }
 

@@ -80,8 +80,9 @@ gboolean cop_store_counts(const CopJoin *join, const gint32 *counts, CopResult *
     if (cop_job_is_set(job, "selectivity") &&
         fabs(selectivity - target) > SELECTIVITY_TOLERANCE * target)
         cop_context_warn(join->context,
-                         "no distance gives a selectivity of %s, since too many pairs are equally "
-                         "far apart; the nearest is %s",
+                         "no distance gives a selectivity of %s, as it rises in steps, by all the "
+                         "pairs that are "
+                         "equally far apart; the nearest is %s",
                          cop_job_get(job, "selectivity"),
                          g_ascii_formatd(nearest, sizeof nearest, "%.4g", selectivity));
     return TRUE;

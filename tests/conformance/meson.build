@@ -2,6 +2,7 @@ foreach name : ['hac', 'device', 'join', 'kmeans', 'pop', 'distances']
   test('conformance-' + name, executable('conformance-' + name, name + '.c', dependencies: support_dep),
     # Spinning threads would starve each other when the ranks outnumber the cores.
     env: test_env + {'OMP_WAIT_POLICY': 'passive'},
+    priority: name == 'hac' ? 1 : 0, # the longest starts first
     protocol: 'tap',
     timeout: 900,
   )

@@ -137,6 +137,7 @@ def test_ties_that_keep_a_selectivity_out_of_reach_are_reported(coppice):
     grid = np.indices((40, 40)).reshape(2, -1).T.astype(float)
     process = coppice.run("join", coppice.source(grid), "--selectivity", 5, "--json")
     assert json.loads(process.stdout)["selectivity"] == 3.9
+    assert json.loads(process.stdout)["eps"] < 1.01
     assert "equally far apart" in process.stderr
 
 
@@ -198,3 +199,30 @@ def test_bad_distances_and_missing_values_get_a_message(coppice, command):
     message = coppice.refuse(command, SAMPLES / "expression" / "spellman.tsv", "--eps", 1)
     assert "is missing" in message
     assert "--impute mean" in message
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("eps", [1e-8, 1e20])
+def test_powers_of_ten_stay_valid_json(coppice, eps):
+    source = coppice.write("1e-08.0.csv", "1,2\n3,4\n")
+    flags = ("--eps", eps, "--save-job", "job.json", "-o", "result.h5")
+    assert coppice.summary("join", source, *flags)["eps"] == eps
+    assert coppice.summary("cut", "result.h5")["eps"] == eps
+    recipe = json.loads((coppice.folder / "job.json").read_text())
+    assert (recipe["parameters"]["eps"], recipe["input"]["file"][-11:]) == (eps, source)
+
+    coppice.write("stored.json", json.dumps(recipe).replace(f": {eps}", f": {eps}.0"))
+    assert coppice.summary("run", "stored.json")["eps"] == eps
+
+
+@pytest.mark.parametrize("command", ["join --eps 0", "selectivity", "hac", "kmeans -k 2"])
+def test_a_value_that_would_make_the_other_rows_equal_is_refused(coppice, command):
+    source = coppice.source([[0, 0], [1, 0], [5, 5], [1e300, 0]])
+    name, *flags = command.split()
+    assert "row 4, column 1 is too large" in coppice.refuse(name, source, *flags)
+
+
+def test_an_outlier_does_not_stretch_the_curve(coppice):
+    source = coppice.source(np.vstack([blobs(300, 2), [[1e15, 0]]]))
+    curve = [point["selectivity"] for point in coppice.summary("selectivity", source)["curve"]]
+    assert curve[0] < 1 < curve[16] < 50 < curve[-1]

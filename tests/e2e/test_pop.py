@@ -51,3 +51,12 @@ def test_what_pop_cannot_do_exactly_is_refused_with_the_reason(coppice):
     assert "exact only" in coppice.refuse("hac", IRIS, *flags, "--metric", "cosine", status=2)
     assert "--impute mean" in coppice.refuse("hac", SAMPLES / "expression" / "spellman.tsv", *flags)
     assert "--algorithm pop" in coppice.refuse("hac", IRIS, "--cells", 4, status=2)
+
+
+def test_a_far_outlier_leaves_the_cells_their_use(coppice):
+    points = np.vstack([np.random.default_rng(4).normal(size=(2000, 2)), [[1e15, 1e15]]])
+    summary = coppice.summary(
+        "hac", coppice.source(points), "--algorithm", "pop", "--tree", "t.npy"
+    )
+    np.testing.assert_allclose(coppice.load("t.npy"), linkage(points, "ward"), rtol=1e-9)
+    assert summary["distances"] < 100 * len(points)

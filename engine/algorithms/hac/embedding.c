@@ -9,6 +9,7 @@
 /* Outside these powers of two, squares could leave the range of a double. */
 #define LARGEST_EXPONENT 450
 #define SMALLEST_EXPONENT (-100)
+#define LEAST_TO_SQUARE 0x1p-500
 
 static const char *const nouns[] = {"row", "column"};
 
@@ -200,6 +201,29 @@ static gboolean make_copy(CopEmbedding *embedding, const CopMatrix *matrix, CopA
     return cop_context_continue(context, error);
 }
 
+/* Scaling the largest value down must not make the squares of the others vanish. */
+static gboolean check_range(const CopMatrix *matrix, int exponent, GError **error)
+{
+    CopShape shape = cop_matrix_get_shape(matrix);
+    double least = ldexp(LEAST_TO_SQUARE, -exponent);
+    gboolean has_small = FALSE;
+    gint64 largest = 0;
+    for (gint64 i = 0; exponent < 0 && i < shape.rows * shape.columns; i++) {
+        double size = fabs(cop_matrix_get(matrix, i / shape.columns, i % shape.columns));
+        has_small |= size > 0 && size < least;
+        largest = size == shape.largest ? i : largest;
+    }
+    if (!has_small)
+        return TRUE;
+    g_autofree char *row = cop_matrix_describe(matrix, COP_AXIS_ROWS, largest / shape.columns);
+    g_autofree char *column =
+        cop_matrix_describe(matrix, COP_AXIS_COLUMNS, largest % shape.columns);
+    return cop_fail(error, COP_ERROR_INPUT,
+                    "%s, %s is too large beside the other values for double precision to hold both "
+                    "their squares; if it stands for no value, write NA",
+                    row, column);
+}
+
 gboolean cop_embedding_init(CopEmbedding *embedding, const CopMatrix *matrix, CopAxis axis,
                             const CopHacMethod *method, CopContext *context, GError **error)
 {
@@ -214,6 +238,8 @@ gboolean cop_embedding_init(CopEmbedding *embedding, const CopMatrix *matrix, Co
     };
     if (is_angular(metric))
         embedding->exponent = shape.has_missing ? 0 : -1;
+    if (metric <= COP_METRIC_SQEUCLIDEAN && !check_range(matrix, exponent, error))
+        return FALSE;
 
     if (is_angular(metric) || shape.has_missing)
         for (gint64 point = 0; point < cop_matrix_get_length(matrix, axis); point++)

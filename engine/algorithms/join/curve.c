@@ -126,16 +126,16 @@ static double round_to_digits(double value, int digits)
 int cop_curve_choose_radii(const CopJoinPoints *points, CopCurvePoint *curve, int most,
                            CopContext *context, GError **error)
 {
-    double ends[2];
-    if (!cop_guess_distances(points, (double[]){LOW_SELECTIVITY, COP_CURVE_TOP_SELECTIVITY}, 2,
-                             ends, context, error))
+    /* Counting every other row would stretch the range to the furthest outlier. */
+    double ends[2], top = fmin(COP_CURVE_TOP_SELECTIVITY, 0.75 * (points->rows.count - 1));
+    if (!cop_guess_distances(points, (double[]){LOW_SELECTIVITY, top}, 2, ends, context, error))
         return 0;
     double high = ends[1] > 0 ? ends[1] : 1,
-           low = fmax(ends[0] < high ? ends[0] : high / 2, high * 1e-9);
+           low = ends[0] > 0 && ends[0] < high ? ends[0] : high / 2;
     int count = 0;
     for (int i = 0; i < most; i++) {
-        double eps =
-            round_to_digits(low * pow(high / low, (double)i / (most - 1)), high > 2 * low ? 3 : 4);
+        double eps = round_to_digits(exp(log(low) + (log(high) - log(low)) * i / (most - 1)),
+                                     high > 2 * low ? 3 : 4);
         if (count == 0 || eps > curve[count - 1].eps)
             curve[count++] = (CopCurvePoint){.eps = eps};
     }

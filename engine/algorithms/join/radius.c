@@ -61,12 +61,20 @@ gboolean cop_find_radius(const CopJoinPoints *points, const CopJoinMethod *metho
         return FALSE;
 
     gint64 between = -1;
+    CopCurvePoint best = {.selectivity = -1};
     for (int round = 0;; round++) {
         int above = 0;
         while (above < RADII - 1 && self->curve[above].selectivity < target)
             above++;
         CopCurvePoint under = self->curve[MAX(above - 1, 0)], over = self->curve[above];
-        CopCurvePoint best = target - under.selectivity < over.selectivity - target ? under : over;
+        CopCurvePoint near = target - under.selectivity < over.selectivity - target ? under : over;
+
+        /* Of the distances that give the same pairs, the least is the furthest from the next tie.
+         */
+        for (int i = above; i >= 0; i--)
+            if (self->curve[i].selectivity == near.selectivity &&
+                (near.selectivity != best.selectivity || self->curve[i].eps < best.eps))
+                best = self->curve[i];
         *eps = best.eps;
 
         /* If a finer curve did not part the pairs between the bounds, they tie. */

@@ -19,23 +19,24 @@ static gint32 find_side(const double *sides, gint32 count, double value)
 
 CopCellWalk cop_cells_walk(const CopCells *cells, CopPopPoint point)
 {
-    return (CopCellWalk){cells, point,
-                         find_side(cells->lefts, cells->strip_count, point.x - cells->margin) - 1,
-                         0, 0};
+    double margin = cells->margin + cop_point_slack(point);
+    return (CopCellWalk){cells,  point,
+                         margin, find_side(cells->lefts, cells->strip_count, point.x - margin) - 1,
+                         0,      0};
 }
 
 gboolean cop_cells_next(CopCellWalk *walk)
 {
     const CopCells *cells = walk->cells;
-    if (++walk->cell < walk->end && cells->bottoms[walk->cell] <= walk->point.y + cells->margin)
+    if (++walk->cell < walk->end && cells->bottoms[walk->cell] <= walk->point.y + walk->margin)
         return TRUE;
     if (++walk->strip == cells->strip_count ||
-        cells->lefts[walk->strip] > walk->point.x + cells->margin)
+        cells->lefts[walk->strip] > walk->point.x + walk->margin)
         return FALSE;
     gint32 first = cells->firsts[walk->strip];
     walk->end = cells->firsts[walk->strip + 1];
     walk->cell =
-        first + find_side(cells->bottoms + first, walk->end - first, walk->point.y - cells->margin);
+        first + find_side(cells->bottoms + first, walk->end - first, walk->point.y - walk->margin);
     return TRUE;
 }
 

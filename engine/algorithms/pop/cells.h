@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/pop-record.h"
+#include <math.h>
 
 typedef struct {
     CopPopPoint point;
@@ -22,10 +23,18 @@ typedef struct {
     CopCell *cells;
 } CopCells;
 
+/* The most that rounding has moved a point with these coordinates, besides its projection's error.
+ */
+static inline double cop_point_slack(CopPopPoint point)
+{
+    return (fabs(point.x) + fabs(point.y)) * 0x1p-48;
+}
+
 /* Goes through the cells that hold a point, with `cell` as each in turn. */
 typedef struct {
     const CopCells *cells;
     CopPopPoint point;
+    double margin;
     gint32 strip, cell, end;
 } CopCellWalk;
 

@@ -31,7 +31,8 @@ static gboolean can_merge(const CopPop *self, gint32 node, gint32 other)
 static void set_bound(const CopPop *self, Search *search, double value)
 {
     double distance = cop_pop_averages(self->problem->linkage) ? value : sqrt(value);
-    double reach = distance * (1 + ROUNDING) + 4 * self->plane.slack;
+    double reach = distance * (1 + ROUNDING) + 4 * self->plane.slack +
+                   cop_point_slack(self->places[search->entry.id]);
     search->entry.value = value;
     search->reach = reach * reach;
 }

@@ -64,8 +64,8 @@ gboolean cop_plane_init(CopPlane *plane, const CopMatrix *matrix, CopAxis axis,
     for (gint64 i = 0; i < count; i++) {
         const double *point = values + i * dimensions;
         double length = 0;
-        for (gint64 k = 0; k < dimensions; k++)
-            length += fabs(point[k] - (plane->vectors != NULL ? plane->vectors[k] : 0));
+        for (gint64 k = 0; plane->vectors != NULL && k < dimensions; k++)
+            length += fabs(point[k] - plane->vectors[k]);
         longest = MAX(longest, length);
         places[i] = cop_plane_project(plane, point, NULL);
         *bounds = (CopPopCell){MIN(bounds->left, places[i].x),

@@ -7,7 +7,7 @@
 typedef struct {
     gint64 dimensions;
     double *vectors; /* the centre and two axes; NULL if the data have at most two columns */
-    double slack;    /* the most that rounding moves a projected point */
+    double slack;    /* the most that projecting adds to a point's rounding */
     CopPopCell bounds;
 } CopPlane;
 

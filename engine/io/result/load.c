@@ -170,7 +170,8 @@ static CopResult *read_result(const Loader *loader, hid_t file)
     g_autofree char *job_text = cop_hdf5_get_text(file, "job");
     g_autofree char *summary_text = cop_hdf5_get_text(file, "summary");
     gboolean can_parse = summary_text && cop_json_is_shallow(summary_text);
-    g_autoptr(JsonNode) summary = can_parse ? json_from_string(summary_text, NULL) : NULL;
+    g_autoptr(JsonNode) summary =
+        can_parse ? json_from_string(cop_json_mend_exponents(summary_text), NULL) : NULL;
     if (!job_text || !summary || !JSON_NODE_HOLDS_OBJECT(summary)) {
         refuse_part(loader, job_text ? "summary" : "job");
         return NULL;
