@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from bench.catalogue import ROWS
 from coppice_process import ROOT
 
@@ -15,6 +16,7 @@ def run_python(*arguments):
     return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.huge
 def test_every_benchmark_row_agrees_with_its_peers_at_a_small_scale(coppice):
     process = run_python("-m", "bench", "--program", coppice.program, "--scale", "0.01")
     assert process.returncode == 0, process.stdout + process.stderr

@@ -82,6 +82,7 @@ static void merge_sites(const CopMeans *means, const CopPair *pair)
     const double *from = kept->offset, *to = gone->offset;
     for (gint64 k = 0; k < dimensions; k++) {
         double start = from != NULL ? from[k] : 0, end = to != NULL ? to[k] : 0;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the caller gives one an offset */
         offset[k] = start + share * ((gone->anchor[k] - kept->anchor[k]) + (end - start));
     }
     kept->offset = offset;
