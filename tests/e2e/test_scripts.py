@@ -18,13 +18,14 @@ def run_python(*arguments):
 
 @pytest.mark.huge
 def test_every_benchmark_row_agrees_with_its_peers_at_a_small_scale(coppice):
-    process = run_python("-m", "bench", "--program", coppice.program, "--scale", "0.01")
+    rows = [name for name in ROWS if name != "window"]  # a small job ends before it is cancelled
+    process = run_python("-m", "bench", "--program", coppice.program, "--scale", "0.01", *rows)
     assert process.returncode == 0, process.stdout + process.stderr
-    for name in ROWS:
+    for name in rows:
         assert f"\n| {name} |" in process.stdout
     lines = process.stdout.splitlines()
     unchecked = {line.split()[1] for line in lines if "not checked" in line}
-    assert unchecked <= {"distance-groups", "window"}  # these have no peer
+    assert unchecked <= {"distance-groups"}  # it has no peer
 
 
 def test_tally_counts_single_tests_crashes_and_failed_steps(tmp_path):
