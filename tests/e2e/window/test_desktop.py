@@ -69,7 +69,7 @@ def test_size_panels_and_style_are_remembered(launch, home):
     desktop = launch("--sample", "iris")
     desktop.wait_for_tree()
     desktop.click("Sidebar")
-    desktop.xdotool("windowsize", desktop.window, 1000, 600)
+    desktop.xdotool("windowsize", desktop.window, 1000, 680)
     wait_for(lambda: desktop.widgets()[0].width <= 1000, "the new size")
     desktop.click("Main menu")
     desktop.click("Style")
