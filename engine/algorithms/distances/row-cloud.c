@@ -147,8 +147,8 @@ gboolean cop_row_cloud_init(CopRowCloud *rows, const CopMatrix *matrix,
         return TRUE;
 
     CopEmbedding embedding = {0};
-    gboolean made =
-        cop_embedding_init(&embedding, matrix, COP_AXIS_ROWS, &rows->method, context, error);
+    gboolean made = cop_embedding_init_unchecked(&embedding, matrix, COP_AXIS_ROWS, &rows->method,
+                                                 context, error);
     const int powers = method->metric == COP_METRIC_SQEUCLIDEAN ? 2 : 1;
     rows->copy = embedding.copy;
     rows->cloud.type = COP_TYPE_F64;

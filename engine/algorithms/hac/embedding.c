@@ -224,8 +224,9 @@ static gboolean check_range(const CopMatrix *matrix, int exponent, GError **erro
                     row, column);
 }
 
-gboolean cop_embedding_init(CopEmbedding *embedding, const CopMatrix *matrix, CopAxis axis,
-                            const CopHacMethod *method, CopContext *context, GError **error)
+gboolean cop_embedding_init_unchecked(CopEmbedding *embedding, const CopMatrix *matrix,
+                                      CopAxis axis, const CopHacMethod *method, CopContext *context,
+                                      GError **error)
 {
     CopShape shape = cop_matrix_get_shape(matrix);
     CopMetric metric = plain_metric(method);
@@ -238,8 +239,6 @@ gboolean cop_embedding_init(CopEmbedding *embedding, const CopMatrix *matrix, Co
     };
     if (is_angular(metric))
         embedding->exponent = shape.has_missing ? 0 : -1;
-    if (metric <= COP_METRIC_SQEUCLIDEAN && !check_range(matrix, exponent, error))
-        return FALSE;
 
     if (is_angular(metric) || shape.has_missing)
         for (gint64 point = 0; point < cop_matrix_get_length(matrix, axis); point++)
@@ -247,6 +246,14 @@ gboolean cop_embedding_init(CopEmbedding *embedding, const CopMatrix *matrix, Co
                 return FALSE;
     return !needs_copy(method, shape, axis) ||
            make_copy(embedding, matrix, axis, metric, exponent, context, error);
+}
+
+gboolean cop_embedding_init(CopEmbedding *embedding, const CopMatrix *matrix, CopAxis axis,
+                            const CopHacMethod *method, CopContext *context, GError **error)
+{
+    int exponent = rescaling_exponent(cop_matrix_get_shape(matrix).largest);
+    return cop_embedding_init_unchecked(embedding, matrix, axis, method, context, error) &&
+           (plain_metric(method) > COP_METRIC_SQEUCLIDEAN || check_range(matrix, exponent, error));
 }
 
 gboolean cop_embedding_restore_heights(const CopEmbedding *embedding, CopMerge *merges,

@@ -22,6 +22,11 @@ double cop_embedding_bytes(const CopHacMethod *method, CopShape shape, CopAxis a
 gboolean cop_embedding_init(CopEmbedding *embedding, const CopMatrix *matrix, CopAxis axis,
                             const CopHacMethod *method, CopContext *context, GError **error);
 
+/* The same for a caller that looks after squares that vanish, and so takes values of any range. */
+gboolean cop_embedding_init_unchecked(CopEmbedding *embedding, const CopMatrix *matrix,
+                                      CopAxis axis, const CopHacMethod *method, CopContext *context,
+                                      GError **error);
+
 gboolean cop_embedding_restore_heights(const CopEmbedding *embedding, CopMerge *merges,
                                        gint64 count, GError **error);
 
