@@ -45,9 +45,11 @@ static inline gint32 cop_sites_group(const CopSites *sites, gint32 id)
 }
 
 /* Sites are visited in no order that the processor could foresee. Of a long one, it follows on from
- * the start by itself. */
+ * the start by itself; a short one is not worth asking for. */
 static inline void cop_sites_prefetch(const CopSites *sites, gint32 id)
 {
+    if (sites->measure.dimensions <= COP_FEW_DIMENSIONS)
+        return;
     const CopSite *site = &sites->site[id];
     gint64 end = MIN(sites->measure.dimensions, 128);
     for (gint64 k = 0; site->anchor != NULL && k < end; k += 8) {

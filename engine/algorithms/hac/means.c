@@ -90,6 +90,18 @@ static void merge_sites(const CopMeans *means, const CopPair *pair)
     *gone = (CopSite){0};
 }
 
+/* Looks no further ahead than `end`: another thread may be writing the sites beyond. */
+static void merge_range(const CopMeans *means, const CopPair *pairs, gint64 start, gint64 end)
+{
+    for (gint64 i = start; i < end; i++) {
+        if (i + AHEAD < end) {
+            cop_sites_prefetch(&means->sites, pairs[i + AHEAD].kept);
+            cop_sites_prefetch(&means->sites, pairs[i + AHEAD].gone);
+        }
+        merge_sites(means, &pairs[i]);
+    }
+}
+
 static void note_change(CopMeans *means, gint32 id)
 {
     if (!means->has_changed[id])
@@ -110,17 +122,13 @@ void cop_means_merge(void *self, CopPair *pairs, gint32 count)
     }
     means->living -= count;
     if (count == 1 || count * dimensions < VALUES_WORTH_THREADS) {
-        for (gint32 i = 0; i < count; i++)
-            merge_sites(means, &pairs[i]);
+        merge_range(means, pairs, 0, count);
         return;
     }
+    gint64 parts = means->problem->context->threads;
 #pragma omp parallel for num_threads(means->problem->context->threads)
-    for (gint32 i = 0; i < count; i++) {
-        const CopPair *later = &pairs[MIN(i + AHEAD, count - 1)];
-        cop_sites_prefetch(&means->sites, later->kept);
-        cop_sites_prefetch(&means->sites, later->gone);
-        merge_sites(means, &pairs[i]);
-    }
+    for (gint64 part = 0; part < parts; part++)
+        merge_range(means, pairs, count * part / parts, count * (part + 1) / parts);
 }
 
 gboolean cop_means_scan(void *self, const CopScan *scan, GError **error)
@@ -145,13 +153,8 @@ gboolean cop_hac_rounds_on_means(CopHacProblem *problem, GError **error)
 {
     g_auto(CopMeans) means = {0};
     CopClusters clusters = {problem->points.count, problem->names, problem->sizes, &means.lists};
-    CopClusterSpace space = {
-        &means,
-        cop_sites_value,
-        &means.sites,
-        cop_means_merge,
-        cop_means_scan,
-        problem->points.measure.dimensions > COP_FEW_DIMENSIONS ? &means.sites : NULL};
+    CopClusterSpace space = {&means,          cop_sites_value, &means.sites,
+                             cop_means_merge, cop_means_scan,  &means.sites};
     return cop_means_init(&means, problem, error) &&
            cop_rounds_run(problem, &clusters, &space, error);
 }

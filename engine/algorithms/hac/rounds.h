@@ -16,7 +16,7 @@ typedef struct {
     /* If NULL, the rounds end when the shortlists prove no more merges. */
     gboolean (*scan)(void *self, const CopScan *scan, GError **error);
 
-    /* The sites that `value` reads, if they are worth fetching ahead. */
+    /* The sites that `value` reads, to be fetched ahead; may be NULL. */
     const CopSites *sites;
 } CopClusterSpace;
 
