@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("coppice_process", "reference", "remote_hosts")
+pytest.register_assert_rewrite("coppice_process", "manual", "reference", "remote_hosts")
 
 from coppice_process import Coppice  # noqa: E402
 from remote_hosts import Slurm, Sshd, Workstation  # noqa: E402

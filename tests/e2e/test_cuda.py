@@ -7,7 +7,8 @@ import subprocess
 
 import numpy as np
 import pytest
-from coppice_process import IRIS, PATIENCE_SECONDS, SAMPLES, Coppice
+from coppice_process import IRIS, PATIENCE_SECONDS, ROOT, SAMPLES, Coppice
+from manual import PAGES, commands_of, make_files, run_in_shell
 from mpi_ranks import MPI_ENV, on_ranks
 from reference import blobs
 from scipy.cluster.hierarchy import linkage
@@ -195,3 +196,10 @@ def test_progress_is_live_and_ctrl_c_stops_the_gpu(gpu, phase, operation, flags)
         finally:
             process.kill()
     assert gpu.snapshot() == before
+
+
+def test_the_manuals_commands_run_as_printed(gpu):
+    make_files(gpu.folder, ROOT / "docs/cuda.md")
+    np.save(gpu.folder / "cells", blobs(1100, 5))
+    run_in_shell(gpu, [command for page in PAGES for command in commands_of(page, "gpu")])
+    assert len(np.unique(gpu.load("labels.npy"))) == 1024

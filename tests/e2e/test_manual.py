@@ -1,77 +1,14 @@
-"""The manual's commands run as they are printed, and its links and source files exist."""
+"""The manual's commands run as they are printed, and its links and source files exist. Those that
+open a window or a terminal, or that need a GPU, are run beside the other tests of these."""
 
-import gzip
-import os
 import re
-import shutil
-import subprocess
 
-import h5py
-import numpy as np
 import pytest
-from coppice_process import ROOT, SAMPLES
-from mpi_ranks import MPI_ENV
-from reference import blobs
+from coppice_process import ROOT
+from manual import PAGES, commands_of, make_files, run_in_shell
+from remote_hosts import write_program
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SLOW_PAGES = {"fmri.md", "distances.md", "mpi.md", "mlp.md"}
-
-# Commands that need a screen, a GPU, a cluster or a build, with what runs their like.
-RUN_ELSEWHERE = {
-    r"coppice gui --lab": "tests/e2e/window/test_lab.py",
-    r"coppice gui|coppice-desktop": "tests/e2e/window/test_desktop.py",
-    r"(coppice|scripts/run) tui": "tests/e2e/terminal",
-    r"coppice .*(--backend|--device) cuda": "tests/e2e/test_cuda.py",
-    r"coppice (hosts|jobs|[^#]* --host )": "tests/e2e/test_remote_jobs.py",
-    r"srun ": "tests/e2e/test_remote_slurm.py",
-    r"scripts/gpu-": "tests/install/gpu-bundle.sh",
-    r"scripts/(run *#|test|package)|meson ": "tests/install/proofs.sh",
-}
-
-
-def commands_of(page):
-    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S)
-    # The build on a cluster is a recipe for a machine with environment modules.
-    text = "".join(block for block in blocks if not block.startswith("module load"))
-    lines = text.replace("\\\n", " ").splitlines()
-    return [
-        line.replace("scripts/run ", "coppice ")
-        for line in lines
-        if line and not any(re.match(pattern, line) for pattern in RUN_ELSEWHERE)
-    ]
-
-
-def make_tables(folder):
-    for sample in (SAMPLES / "expression").glob("golub*"):
-        shutil.copy(sample, folder)
-    (folder / "genes.tsv").write_bytes(gzip.decompress((folder / "golub.tsv.gz").read_bytes()))
-    counts = np.random.default_rng(1).poisson(50, (600, 6))
-    rows = ["\t".join([f"g{i}", *map(str, row)]) for i, row in enumerate(counts)]
-    (folder / "counts.tsv").write_text("\n".join(["gene\ta\tb\tc\td\te\tf", *rows, ""]))
-    tissues = [f"{name}\t{'liver' if name < 'e' else 'skin'}" for name in "abcdef"]
-    (folder / "samples.tsv").write_text("\n".join(["id\ttissue", *tissues, ""]))
-    with h5py.File(folder / "cells.h5ad", "w") as file:
-        file["X"] = file["layers/counts"] = counts
-    shutil.copy(SAMPLES / "uci/digits.csv", folder / "new.csv")
-
-
-def make_matrices(folder):
-    points = np.column_stack([blobs(200, 64), np.arange(200) % 3])
-    for name, values in {"points": points, "cells": points, "voxels": points}.items():
-        np.save(folder / name, values)
-    for name, values in {"a": points[:9, :7], "b": points[:7, :5]}.items():
-        np.save(folder / name, values)
-        np.savetxt(folder / f"{name}.csv", values, delimiter=",")
-
-
-def make_runs(folder):
-    shutil.copy(SAMPLES / "fmri/fsl_bold_mask.nii.gz", folder / "brain.nii.gz")
-    bold = SAMPLES / "fmri/fsl_bold.nii.gz"
-    scans = int(np.frombuffer(gzip.decompress(bold.read_bytes()), "<i2", 1, 48)[0])
-    for run in 1, 2, 3:
-        shutil.copy(bold, folder / f"run{run}.nii.gz")
-        motion = np.random.default_rng(run).normal(size=(scans, 2))
-        np.savetxt(folder / f"run{run}.tsv", motion, delimiter="\t", header="x\ty", comments="")
 
 
 @pytest.mark.parametrize(
@@ -82,37 +19,42 @@ def make_runs(folder):
         if commands_of(page)
     ],
 )
-def test_commands_run_as_printed(coppice, prefix, page):
-    folder = coppice.folder
-    shutil.copytree(SAMPLES, folder / "data/samples")
-    shutil.copytree(ROOT / "examples", folder / "examples")
-    for make in make_tables, make_matrices, make_runs:
-        make(folder)
-    for name, places in {"cells.h5ad": "expression", "new.csv": "", "points.npy": ""}.items():
-        shutil.copy(folder / name, folder / "data/samples" / places)
-    if job := re.search(r'```json\n(\{"format": "coppice-job".*?)```', page.read_text(), re.S):
-        (folder / "job.json").write_text(job[1])
+def test_commands_run_as_printed(coppice, page):
+    make_files(coppice.folder, page)
     if page.name == "heatmap.md":
         tracks = ["--column-annotations", "golub.samples.tsv"]
         coppice.run("hac", "golub.tsv.gz", *tracks, "--axis", "both", "-k", 4, "-o", "golub.h5")
+    run_in_shell(coppice, commands_of(page))
 
-    env = {
-        "PATH": f"{prefix}/bin:{os.environ['PATH']}",
-        "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig",
-        "LD_LIBRARY_PATH": f"{prefix}/lib",
-        "XDG_CONFIG_HOME": str(folder),
+
+@pytest.mark.huge
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands_of(page, "cluster")], ids=lambda page: page.name
+)
+def test_commands_run_on_a_cluster(workstation, sshd, slurm, page):
+    """Only the site's names and sizes change, to those of the tests' one node of 8 cores."""
+    make_files(workstation.folder, page)
+    workstation.add_host("--scheduler", "slurm", "--ranks", 2)
+    write_program(sshd.bin / "module")
+    site = {
+        "me@login.example.org": f"cluster --ssh-config {sshd.config}",
+        "coppice/bin/coppice": workstation.program,
+        "/scratch/me/coppice": workstation.directory,
+        "/data": workstation.folder,
+        "--partition short": "--partition main",
+        "--host NAME": "--host cluster",
+        "--nodes 2": "--nodes 1",
+        "--nodes 4": "--nodes 1",
+        "--threads 8": "--threads 2",
+        "-c 4": "-c 1",
+        "64G": "1G",
+        "3f9a01c2": f"$(ls {workstation.record_of('')})",
+        "srun": f"SLURM_CONF={slurm.environment['SLURM_CONF']} {sshd.bin}/srun",
     }
-    script = "\n".join(commands_of(page)).replace("PREFIX", str(prefix))
-    process = subprocess.run(
-        ["bash", "-exc", script],
-        cwd=folder,
-        env=os.environ | MPI_ENV | env,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert process.returncode == 0, process.stderr
+    script = "\n".join(commands_of(page, "cluster"))
+    script = re.sub("|".join(site), lambda word: str(site[word[0]]), script)
+    assert "example.org" not in script
+    run_in_shell(workstation, [script], **workstation.environment)
 
 
 def test_other_blocks_hold_no_commands_but_transcripts_that_are_true(coppice):
@@ -139,8 +81,7 @@ def test_links_lead_somewhere():
     assert broken == []
 
 
-def test_named_sources_and_tests_exist():
+def test_named_sources_exist():
     sources = re.findall(r"`([-\w/]+\.cu?)`", (ROOT / "docs/methods.md").read_text())
     assert len(sources) > 20
-    paths = [*(f"engine/{source}" for source in sources), *RUN_ELSEWHERE.values()]
-    assert [path for path in paths if not (ROOT / path).exists()] == []
+    assert [source for source in sources if not (ROOT / "engine" / source).exists()] == []
