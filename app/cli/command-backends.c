@@ -16,6 +16,7 @@ static JsonObject *probe(const CopBackend *backend)
     json_object_set_string_member(entry, "name", backend->name);
     json_object_set_boolean_member(entry, "available", description != NULL);
     json_object_set_string_member(entry, "detail", description ? description : reason->message);
+    json_object_set_boolean_member(entry, "built", backend->is_built());
     return entry;
 }
 

@@ -4,7 +4,9 @@
 #include "cpu/cpu.h"
 #include "cuda/load.h"
 #include "parallel/device.h"
+#include "remote/config.h"
 #include "remote/launch.h"
+#include "remote/programs.h"
 #include <math.h>
 #include <pthread.h>
 
@@ -82,12 +84,27 @@ static char *probe_cpu(GError **error)
     return g_strdup_printf("%d thread%s, %s", threads, threads == 1 ? "" : "s", device->name);
 }
 
+static gboolean has_cpu(void)
+{
+    return TRUE;
+}
+
+static gboolean has_cuda(void)
+{
+    return cop_module_is_installed("libcoppice-cuda.so");
+}
+
+static gboolean has_mpi(void)
+{
+    return COP_HAVE_MPI;
+}
+
 const CopBackend *cop_backends(void)
 {
     static const CopBackend backends[] = {
-        {"cpu", "This computer", probe_cpu},
-        {"cuda", "NVIDIA GPU", cop_cuda_probe},
-        {"mpi", "MPI ranks", cop_launch_probe},
+        {"cpu", "This computer", probe_cpu, has_cpu},
+        {"cuda", "NVIDIA GPU", cop_cuda_probe, has_cuda},
+        {"mpi", "MPI ranks", cop_launch_probe, has_mpi},
         {0},
     };
     return backends;

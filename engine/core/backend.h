@@ -11,6 +11,9 @@ typedef struct {
 
     /* Returns a description ("2 threads, avx2"), or NULL with the reason why it is unavailable. */
     char *(*probe)(GError **error);
+
+    /* Whether this installation has it, although this machine may lack what it needs. */
+    gboolean (*is_built)(void);
 } CopBackend;
 
 /* Ends with an entry that has no name. */

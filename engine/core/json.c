@@ -59,3 +59,9 @@ gboolean cop_json_is_shallow(const char *text)
     }
     return TRUE;
 }
+
+JsonObject *cop_json_parse_object(const char *text)
+{
+    g_autoptr(JsonNode) node = cop_json_is_shallow(text) ? json_from_string(text, NULL) : NULL;
+    return node != NULL && JSON_NODE_HOLDS_OBJECT(node) ? json_node_dup_object(node) : NULL;
+}

@@ -15,6 +15,9 @@ JsonObject *cop_json_copy(JsonObject *object);
 /* Sets a string member, mending text that is not UTF-8, as a file's name may be. */
 void cop_json_set_text(JsonObject *object, const char *name, const char *text);
 
+/* Returns NULL unless `text` is one object. */
+JsonObject *cop_json_parse_object(const char *text);
+
 /* Whether `text` is safe to parse: the parser recurses, so deep nesting would overflow the stack.
  */
 COP_INTERNAL gboolean cop_json_is_shallow(const char *text);

@@ -1,5 +1,6 @@
 #include "remote/agent.h"
 
+#include "core/json.h"
 #include "remote/agent-text.h"
 #include "remote/host.h"
 #include "remote/shell.h"
@@ -188,6 +189,38 @@ gboolean cop_reply_has_mpi(CopReply *reply)
     return strstr(cop_reply_get(reply, "version"), "no MPI") == NULL;
 }
 
+static const char *get_text(JsonObject *object, const char *name)
+{
+    JsonNode *node = json_object_get_member(object, name);
+    return node != NULL && json_node_get_value_type(node) == G_TYPE_STRING
+               ? json_node_get_string(node)
+               : "";
+}
+
+/* A release that lacks "built" tells only by the words of its reason. */
+static gboolean is_without_cuda(JsonObject *backend)
+{
+    JsonNode *built = json_object_get_member(backend, "built");
+    if (built != NULL && json_node_get_value_type(built) == G_TYPE_BOOLEAN)
+        return !json_node_get_boolean(built);
+    return strstr(get_text(backend, "detail"), "built without CUDA") != NULL;
+}
+
+/* What cannot be understood refuses nothing: the job itself will say what is wrong. */
+static gboolean lists_no_cuda(const char *text)
+{
+    g_autoptr(JsonObject) summary = cop_json_parse_object(text);
+    JsonNode *list = summary != NULL ? json_object_get_member(summary, "backends") : NULL;
+    JsonArray *backends = list && JSON_NODE_HOLDS_ARRAY(list) ? json_node_get_array(list) : NULL;
+    for (guint i = 0; backends != NULL && i < json_array_get_length(backends); i++) {
+        JsonNode *entry = json_array_get_element(backends, i);
+        if (JSON_NODE_HOLDS_OBJECT(entry) &&
+            g_str_equal(get_text(json_node_get_object(entry), "name"), "cuda"))
+            return is_without_cuda(json_node_get_object(entry));
+    }
+    return FALSE;
+}
+
 gboolean cop_agent_check_cuda(CopSsh *ssh, GError **error)
 {
     const CopHost *host = cop_ssh_get_host(ssh);
@@ -195,7 +228,7 @@ gboolean cop_agent_check_cuda(CopSsh *ssh, GError **error)
     g_autofree char *command = g_strconcat("do_backends ", program, NULL);
     g_autoptr(CopReply) reply = cop_agent_ask(ssh, NULL, command, error);
     return reply != NULL &&
-           (strstr(cop_reply_get(reply, "output"), "built without CUDA") == NULL ||
+           (!lists_no_cuda(cop_reply_get(reply, "output")) ||
             cop_fail(error, COP_ERROR_UNAVAILABLE,
                      "on %s, Coppice was built without CUDA, so a job there cannot use GPUs",
                      cop_host_get_name(host)));

@@ -78,7 +78,7 @@ do_version() {
 
 do_backends() {
     run_preamble
-    say output "$("$1" backends </dev/null)"
+    say output "$("$1" backends --json </dev/null)"
 }
 
 # do_try COMMAND...

@@ -49,12 +49,6 @@ static GError *new_failure(const char *code, const char *message)
     return g_error_new_literal(COP_ERROR, COP_ERROR_LAUNCH, message);
 }
 
-static JsonObject *parse_object(const char *text)
-{
-    g_autoptr(JsonNode) node = cop_json_is_shallow(text) ? json_from_string(text, NULL) : NULL;
-    return node != NULL && JSON_NODE_HOLDS_OBJECT(node) ? json_node_dup_object(node) : NULL;
-}
-
 static JsonNode *get_value(JsonObject *object, const char *name)
 {
     JsonNode *node = json_object_get_member(object, name);
@@ -75,7 +69,7 @@ static double get_number(JsonObject *object, const char *name, double fallback)
 
 static void take_line(CopRelay *relay, const char *line)
 {
-    g_autoptr(JsonObject) event = parse_object(line);
+    g_autoptr(JsonObject) event = cop_json_parse_object(line);
     if (event == NULL)
         return;
     const char *kind = get_text(event, "event"), *said = get_text(event, "message");
@@ -143,7 +137,7 @@ CopResult *cop_relay_read_partial(const char *path, const CopJob *job, CopMatrix
     g_autoptr(GVariantIter) arrays = NULL;
     const char *text = NULL;
     g_variant_get(packed, "(&sa(sixxay))", &text, &arrays);
-    g_autoptr(JsonObject) summary = parse_object(text);
+    g_autoptr(JsonObject) summary = cop_json_parse_object(text);
     if (summary == NULL)
         return NULL;
 

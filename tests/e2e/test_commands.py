@@ -59,6 +59,7 @@ def test_backends_says_what_is_there_and_why_not(coppice):
     listed = coppice.summary("backends", env=env)["backends"]
     backends = {backend["name"]: backend for backend in listed}
     assert backends["cpu"]["available"]
+    assert backends["cpu"]["built"]
     assert "portable" in backends["cpu"]["detail"]
     assert not backends["cuda"]["available"]
     assert backends["cuda"]["detail"] in coppice.run("backends", env=env).stdout

@@ -212,6 +212,28 @@ def test_a_build_without_cuda_takes_no_job_for_gpus(workstation):
     assert not list(workstation.directory.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("cuda", "outcome"),
+    [
+        ({"built": False, "detail": "in other words"}, "failed"),
+        ({"built": True, "detail": "its driver was built without CUDA"}, "ok"),
+        ({"detail": "Coppice was built without CUDA; build it"}, "failed"),
+        ({"detail": "there is no GPU"}, "ok"),
+        ({"name": 3}, "ok"),
+    ],
+)
+def test_a_host_says_in_json_whether_it_has_cuda(workstation, cuda, outcome):
+    listed = json.dumps({"backends": [None, {"name": "cuda", "available": False} | cuda]})
+    program = write_program(
+        workstation.private / "coppice",
+        f"[ \"$*\" = 'backends --json' ] && echo '{listed}' && exit",
+        f'exec {workstation.program} "$@"',
+    )
+    write_program(program.with_name("coppice-worker"), f"echo $({program} --version) '(no MPI)'")
+    workstation.add_host("--program", program, "--gpus", 1)
+    assert check(workstation)["program"]["outcome"] == outcome
+
+
 def test_a_jump_host_in_the_configuration_is_used(workstation, sshd):
     inner = ["Host inner", "ProxyJump cluster", f"IdentityFile {sshd.folder}/id"]
     config = sshd.write_config(workstation.private / "ssh_config", *inner)
