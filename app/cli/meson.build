@@ -53,6 +53,10 @@ if meson.can_run_host_binaries()
     install: true,
     install_dir: get_option('mandir') / 'man1',
   )
+  # The one page describes these too.
+  foreach name : ['coppice-worker'] + (gtk_dep.found() ? ['coppice-desktop'] : [])
+    install_symlink(name + '.1', pointing_to: 'coppice.1', install_dir: get_option('mandir') / 'man1')
+  endforeach
 endif
 
 install_data('completion.bash',

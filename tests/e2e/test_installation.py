@@ -61,6 +61,13 @@ def test_python_example_reads_a_result(coppice, prefix):
     assert [line.split()[2] for line in lines[1:]] == ["50", "64", "36"]
 
 
+@pytest.mark.parametrize("name", ["coppice-desktop", "coppice-worker"])
+def test_other_programs_have_a_manual_page(prefix, name):
+    link = prefix / f"share/man/man1/{name}.1"
+    assert str(link.readlink()) == "coppice.1"  # so that the prefix can move
+    assert name.replace("-", "\\-") in link.read_text()
+
+
 def test_manual_page_has_every_flag_and_no_warning(coppice, prefix):
     page = prefix / "share/man/man1/coppice.1"
     command = ["groff", "-man", "-ww", "-Tutf8", "-P-cbou", page]
