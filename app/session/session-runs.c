@@ -29,11 +29,16 @@ void cop_session_set_operation(CopSession *self, const char *name)
     cop_draft_set_operation(self->run_draft, name);
 }
 
-/* A column's number counts the file's columns, some of which the matrix in memory may lack. */
-static gboolean numbers_a_column(const CopJob *job)
+/* The reader sets a column of classes apart, as it was typed and before any preparation, and finds
+ * it by its place in the file. The matrix in memory will do only if that has happened already. */
+static gboolean changes_reading(const CopJob *job, const CopMatrix *matrix)
 {
-    const char *target = cop_job_find_param(job, "target") ? cop_job_get(job, "target") : NULL;
-    return target && g_regex_match_simple("^#?[0-9]+$", target, 0, 0);
+    const char *target = cop_job_get(job, "target");
+    const CopNames *names = cop_matrix_get_names(matrix, COP_AXIS_ROWS);
+    for (guint i = 0; target && i < cop_names_count_annotations(names); i++)
+        if (g_str_equal(cop_names_get_annotation(names, i)->heading, target))
+            return FALSE;
+    return target != NULL;
 }
 
 /* It keeps the parameters that read the matrix, so that its recipe stands on its own. */
@@ -43,7 +48,7 @@ static CopJob *create_run_job(CopSession *self)
     CopEntry *source = cop_session_get_source(self);
     if (cop_entry_has_source_file(source) ||
         (source == self->data && cop_session_can_read_again(self) && cop_entry_get_result(source) &&
-         numbers_a_column(job))) {
+         changes_reading(job, cop_session_get_matrix(self)))) {
         cop_job_load_section(job, COP_SECTION_INPUT,
                              cop_result_get_job(cop_entry_get_result(source)));
     } else {

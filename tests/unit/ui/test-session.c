@@ -360,17 +360,22 @@ static void test_a_cut_keeps_the_parts_of_a_mask_apart(void)
     g_assert_cmpint(cop_entry_get_cut(run, COP_AXIS_ROWS), ==, 4);
 }
 
-static void test_a_class_column_is_numbered_as_in_the_file(void)
+static void test_classes_are_read_as_by_the_command_line(void)
 {
     g_autoptr(GString) table = g_string_new("id,kind,size,weight\n");
     for (int i = 0; i < 30; i++)
-        g_string_append_printf(table, "row%d,%d,%d,%d\n", i, i % 2, i % 3, i);
+        g_string_append_printf(table, "row%d,0%d,%d,%d\n", i, i % 2, i % 3, i);
     g_autoptr(CopSession) session = open_text(table->str);
     cop_session_set_operation(session, "mlp");
-    CopEntry *run = run_with(session, (const char *[]){"target", "2", "epochs", "2", NULL});
-    g_assert_no_error(cop_entry_get_error(run));
-    JsonObject *summary = cop_result_get_summary(cop_entry_get_result(run));
-    g_assert_cmpstr(json_object_get_string_member(summary, "target"), ==, "kind");
+    for (const char *const *target = (const char *[]){"2", "kind", NULL}; *target; target++) {
+        CopEntry *run = run_with(
+            session, (const char *[]){"target", *target, "epochs", "2", "log2", "true", NULL});
+        g_assert_no_error(cop_entry_get_error(run));
+        JsonObject *summary = cop_result_get_summary(cop_entry_get_result(run));
+        g_assert_cmpstr(json_object_get_string_member(summary, "target"), ==, "kind");
+        JsonArray *classes = json_object_get_array_member(summary, "classes");
+        g_assert_cmpstr(json_array_get_string_element(classes, 1), ==, "01");
+    }
 }
 
 static void count_signal(int *count)
@@ -397,8 +402,8 @@ static void test_work_that_outlasts_the_end_tells_nobody(void)
 int main(int argc, char **argv)
 {
     init_session_tests(&argc, &argv);
-    g_test_add_func("/session/a-class-column-is-numbered-as-in-the-file",
-                    test_a_class_column_is_numbered_as_in_the_file);
+    g_test_add_func("/session/classes-are-read-as-by-the-command-line",
+                    test_classes_are_read_as_by_the_command_line);
     g_test_add_func("/session/work-that-outlasts-the-end-tells-nobody",
                     test_work_that_outlasts_the_end_tells_nobody);
     g_test_add_func("/session/every-sample-runs-to-its-answer",
