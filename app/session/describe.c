@@ -55,6 +55,8 @@ static void append_distance(GString *text, const CopJob *job)
 /* A linkage says by itself that the operation is hierarchical clustering. */
 static char *describe_method(const CopJob *job)
 {
+    if (cop_job_get(job, "scheme"))
+        return g_strconcat("product, ", cop_job_get(job, "scheme"), NULL);
     const char *linkage = cop_job_get(job, "linkage"), *metric = cop_job_get(job, "metric");
     GString *text = g_string_new(linkage ? linkage : cop_job_get_operation(job)->title);
     const CopParam *method = cop_job_find_param(job, "method");
@@ -156,6 +158,16 @@ static void append_methods(GString *text, const CopJob *job)
                                column_metric ? column_metric : metric);
 }
 
+static void append_traffic(GString *text, const CopResult *result)
+{
+    const gint64 messages = get_count(result, "messages");
+    if (messages < 1 || !cop_job_get(cop_result_get_job(result), "scheme"))
+        return;
+    g_autofree char *words = cop_describe_count(get_count(result, "words"));
+    g_autofree char *count = cop_describe_count(messages);
+    g_string_append_printf(text, " · %s words in %s messages", words, count);
+}
+
 char *cop_describe_outcome(CopEntry *entry)
 {
     const CopResult *result = cop_entry_get_result(entry);
@@ -174,6 +186,7 @@ char *cop_describe_outcome(CopEntry *entry)
         g_string_append(text, " · a subset, not yet clustered");
     else
         g_string_append(text, " · in the file’s order, not yet clustered");
+    append_traffic(text, result);
     return g_string_free(text, FALSE);
 }
 

@@ -28,6 +28,13 @@ gboolean cop_job_only_reads(const CopJob *job)
     return g_str_equal(cop_job_get_operation(job)->name, "info");
 }
 
+gboolean cop_job_needs_data(const CopJob *job)
+{
+    const CopOperation *operation = cop_job_get_operation(job);
+    return !operation->needs_no_input ||
+           (operation->second_file && cop_job_is_set(job, operation->second_file));
+}
+
 gboolean cop_job_has_same_section(const CopJob *job, const CopJob *other, CopSection section)
 {
     for (const CopParam *param = cop_job_get_params(job, section); param->name; param++)

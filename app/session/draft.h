@@ -32,6 +32,9 @@ void cop_job_load_section(CopJob *job, CopSection section, const CopJob *source)
 /* Whether it describes its input, and computes nothing. */
 gboolean cop_job_only_reads(const CopJob *job);
 
+/* Unlike a layout, or a product of random matrices. */
+gboolean cop_job_needs_data(const CopJob *job);
+
 /* Whether two jobs agree in one section, which must have the same parameters in both. */
 gboolean cop_job_has_same_section(const CopJob *job, const CopJob *other, CopSection section);
 

@@ -117,10 +117,9 @@ static CopResult *read_data_of_recipe(CopEntry *self, const char *path, GError *
     g_autoptr(CopJob) recipe = cop_job_load(path, error);
     if (!recipe || !cop_job_anchor_paths(recipe, folder, error))
         return NULL;
-    if (cop_job_get_operation(recipe)->needs_no_input || !cop_job_get(recipe, "file")) {
-        g_set_error(
-            error, COP_ERROR, COP_ERROR_INPUT, "%s: this recipe has no data set to open%s", path,
-            cop_job_get_operation(recipe)->needs_no_input ? "; `coppice run` repeats it" : "");
+    if (!cop_job_needs_data(recipe) || !cop_job_get(recipe, "file")) {
+        g_set_error(error, COP_ERROR, COP_ERROR_INPUT, "%s: this recipe has no data set to open%s",
+                    path, cop_job_needs_data(recipe) ? "" : "; `coppice run` repeats it");
         return NULL;
     }
     g_autoptr(CopJob) job = cop_job_copy(self->job);

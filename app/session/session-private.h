@@ -22,9 +22,6 @@ struct _CopSession {
     gboolean has_ended;
 };
 
-/* Whether the run form has it. */
-gboolean cop_session_offers(const CopOperation *operation);
-
 /* The data set that the selected entry is, or works on. */
 CopEntry *cop_session_get_source(CopSession *self);
 

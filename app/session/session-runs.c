@@ -9,16 +9,18 @@
 #include "core/operation.h"
 #include "core/result.h"
 
-gboolean cop_session_offers(const CopOperation *operation)
+/* Whether the run form has it. */
+static gboolean is_offered(const CopOperation *operation)
 {
-    return !g_str_equal(operation->name, "info") && !operation->needs_no_input;
+    return !g_str_equal(operation->name, "info") &&
+           cop_operation_takes(operation, COP_SECTION_INPUT);
 }
 
 const CopOperation **cop_session_list_operations(void)
 {
     GPtrArray *list = g_ptr_array_new();
     for (const CopOperation *const *operation = cop_operations(); *operation; operation++)
-        if (cop_session_offers(*operation))
+        if (is_offered(*operation))
             g_ptr_array_add(list, (gpointer)*operation);
     g_ptr_array_add(list, NULL);
     return (const CopOperation **)g_ptr_array_free(list, FALSE);
@@ -30,9 +32,12 @@ void cop_session_set_operation(CopSession *self, const char *name)
 }
 
 /* The reader sets a column of classes apart, as it was typed and before any preparation, and finds
- * it by its place in the file. The matrix in memory will do only if that has happened already. */
-static gboolean changes_reading(const CopJob *job, const CopMatrix *matrix)
+ * it by its place in the file. The matrix in memory will do only if that has happened already.
+ * A second file is read as the first is, which a matrix that is sent to ranks no longer tells. */
+static gboolean needs_reader(const CopJob *job, const CopMatrix *matrix)
 {
+    if (cop_job_get_operation(job)->second_file)
+        return TRUE;
     const char *target = cop_job_get(job, "target");
     const CopNames *names = cop_matrix_get_names(matrix, COP_AXIS_ROWS);
     for (guint i = 0; target && i < cop_names_count_annotations(names); i++)
@@ -48,13 +53,17 @@ static CopJob *create_run_job(CopSession *self)
     CopEntry *source = cop_session_get_source(self);
     if (cop_entry_has_source_file(source) ||
         (source == self->data && cop_session_can_read_again(self) && cop_entry_get_result(source) &&
-         changes_reading(job, cop_session_get_matrix(self)))) {
+         needs_reader(job, cop_session_get_matrix(self)))) {
         cop_job_load_section(job, COP_SECTION_INPUT,
                              cop_result_get_job(cop_entry_get_result(source)));
     } else {
         cop_job_load_section(job, COP_SECTION_INPUT, cop_entry_get_job(source));
         cop_job_set_matrix(job, cop_session_get_matrix(self));
     }
+    if (!cop_operation_takes(cop_job_get_operation(job), COP_SECTION_PREPARE))
+        cop_job_load_section(job, COP_SECTION_PREPARE, NULL);
+    if (cop_job_get_operation(job)->second_file)
+        cop_job_set(job, "column-annotations", NULL, NULL); /* it would take them for its own */
     return job;
 }
 
@@ -164,8 +173,6 @@ void cop_session_run(CopSession *self)
 /* Gives the peak bytes that the run draft's job needs, or says why it cannot run. */
 static gboolean estimate(CopSession *self, guint64 *bytes, GError **error)
 {
-    if (!cop_session_get_matrix(self))
-        return cop_fail(error, COP_ERROR_USAGE, "the data set has not been read");
     g_autoptr(CopJob) job = create_run_job(self);
     return cop_job_check(job, error) &&
            cop_job_estimate(job, cop_session_get_matrix(self), bytes, error);
@@ -192,12 +199,38 @@ static char *describe_memory(CopSession *self, GError **error)
                            g_str_equal(backend, "mpi") ? " for each rank" : "");
 }
 
-char *cop_session_describe_need(CopSession *self, gboolean *can_run)
+static char *describe_product(CopSession *self, const CopHost *host, GError **error)
+{
+    g_autoptr(CopJob) job = create_run_job(self);
+    if (!cop_job_needs_data(job)) {
+        gint64 columns = cop_matrix_get_columns(cop_session_get_matrix(self));
+        g_autofree char *rows = cop_describe_count(columns);
+        g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "choose a second matrix, of %s row%s", rows,
+                    columns == 1 ? "" : "s");
+        return NULL;
+    }
+    /* There is no estimate, as the second matrix has not been read. */
+    return (host ? cop_job_check_values : cop_job_check)(job, error)
+               ? g_strdup("Multiplies the values as they were read, with no step of preparation")
+               : NULL;
+}
+
+static char *describe_run(CopSession *self, GError **error)
 {
     const CopHost *host = cop_targets_get_host(self->targets);
+    if (!cop_session_get_matrix(self)) {
+        g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "the data set has not been read");
+        return NULL;
+    }
+    if (cop_job_get_operation(cop_draft_get_values(self->run_draft))->second_file)
+        return describe_product(self, host, error);
+    return host ? describe_departure(self, host, error) : describe_memory(self, error);
+}
+
+char *cop_session_describe_need(CopSession *self, gboolean *can_run)
+{
     g_autoptr(GError) error = NULL;
-    char *need = host && cop_session_get_matrix(self) ? describe_departure(self, host, &error)
-                                                      : describe_memory(self, &error);
+    char *need = describe_run(self, &error);
     *can_run = need != NULL;
     return need ? need
                 : cop_describe_message(error->message, cop_draft_get_values(self->run_draft));

@@ -38,7 +38,7 @@ void cop_session_advance_queue(CopSession *self)
 
 void cop_session_load_settings(CopSession *self, const CopJob *job)
 {
-    const CopJob *run = job && cop_session_offers(cop_job_get_operation(job)) ? job : NULL;
+    const CopJob *run = job && !cop_job_only_reads(job) && cop_job_needs_data(job) ? job : NULL;
     cop_draft_set_operation(self->run_draft, run ? cop_job_get_operation(run)->name : "hac");
     cop_draft_load(self->run_draft, COP_SECTION_PREPARE, job);
     cop_draft_load(self->run_draft, COP_SECTION_OPERATION, run);

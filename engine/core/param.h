@@ -28,6 +28,7 @@ typedef struct {
     const char *only_if;        /* "name=value", or several joined by "|"; NULL for always */
     const char *example;        /* what a form starts with when it switches this on */
     gboolean repeats;           /* COP_PARAM_PATH: any number of files, one a line */
+    gboolean replaces_input;    /* a form for a data set leaves it out */
 } CopParam;
 
 /* The parts of a job, in the order in which they act. Names are unique across them. */

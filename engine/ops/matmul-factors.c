@@ -17,8 +17,11 @@ static CopMatrix *read_factor(const CopJob *job, const char *param, CopContext *
     g_autoptr(CopJob) reading = cop_job_copy(job);
     g_autoptr(JsonObject) summary = json_object_new();
     const char *path = cop_job_get(job, param);
+    const gboolean is_a = g_str_equal(param, "file");
     g_autoptr(CopMatrix) matrix = NULL;
-    if (g_str_equal(param, "file") && cop_job_get_matrix(job) != NULL)
+    /* The product has A's rows and B's columns. */
+    cop_job_set(reading, is_a ? "column-annotations" : "annotations", NULL, NULL);
+    if (is_a && cop_job_get_matrix(job) != NULL)
         matrix = cop_matrix_ref(cop_job_get_matrix(job));
     else if (cop_job_set(reading, "file", path, error))
         matrix = cop_input_read(reading, context, summary, error);

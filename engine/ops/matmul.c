@@ -15,6 +15,12 @@
 static const char *const scheme_names[] = {COP_SIMULATED_SCHEME_NAMES, "pdgemm", NULL};
 
 static const CopParam params[] = {
+    {.name = "by",
+     .title = "Second matrix",
+     .type = COP_PARAM_PATH,
+     .placeholder = "FILE",
+     .unset_title = "None",
+     .help = "The matrix B, which needs a row for each column of A."},
     {.name = "scheme",
      .title = "Scheme",
      .type = COP_PARAM_CHOICE,
@@ -26,6 +32,7 @@ static const CopParam params[] = {
      .type = COP_PARAM_TEXT,
      .placeholder = "MxNxK",
      .unset_title = COP_USUAL_PRODUCT_SIZE,
+     .replaces_input = TRUE,
      .help = "Multiply a random M x K matrix by a K x N one; each is " COP_USUAL_PRODUCT_SIZE
              " if neither this nor files are given."},
     {.name = "grid",
@@ -35,11 +42,6 @@ static const CopParam params[] = {
      .unset_title = "Least communication",
      .help = "The rows, columns and layers of ranks; by default the grid of --ranks that moves the "
              "fewest words."},
-    {.name = "by",
-     .title = "Second matrix",
-     .type = COP_PARAM_PATH,
-     .placeholder = "FILE",
-     .help = "The matrix B, for which a second file stands."},
     {.name = "skip-check",
      .title = "Skip the check",
      .type = COP_PARAM_FLAG,

@@ -107,6 +107,11 @@ def test_product_of_tables_keeps_their_names(coppice):
     assert [line.split("\t")[1:] for line in lines] == [["left", "right"], ["3", "4"], ["7", "8"]]
     assert lines[2].startswith("second\t")
 
+    rows = coppice.write("rows.tsv", "id\tkind\nfirst\tup\nsecond\tdown\n")
+    columns = coppice.write("columns.tsv", "id\tside\nleft\tport\nright\tstarboard\n")
+    flags = ["--annotations", rows, "--column-annotations", columns]
+    assert coppice.run("matmul", a, b, *flags).stderr == ""
+
 
 @pytest.mark.parametrize(
     ("flags", "words"),

@@ -40,7 +40,7 @@ CopParamForm *cop_param_form_new(CopDraft *draft, CopSection section, const char
     self->is_folded = is_folded;
     self->params = cop_job_get_params(cop_draft_get_values(draft), section);
     for (const CopParam *param = self->params; param->name; param++) {
-        if (g_strv_contains(chosen_elsewhere, param->name))
+        if (param->replaces_input || g_strv_contains(chosen_elsewhere, param->name))
             continue;
         CopParamRow *row = cop_param_row_new(draft, param);
         g_ptr_array_add(self->rows, row);

@@ -1,5 +1,7 @@
 """The operations that need no data set, in the terminal."""
 
+import re
+
 import pytest
 
 
@@ -14,6 +16,20 @@ def test_layout_and_product_give_the_known_counts(tui):
     tui.press("C-t").click("Matrix product").wait("Scheme")
     tui.set_field("Size", "12").set_field("Grid", "3x3").wait("Grid +3x3")
     tui.press("r").wait(r"words +576")
+
+
+def test_the_data_set_is_multiplied_by_a_file(tui, coppice):
+    coppice.write("b.tsv", "id\tsum\nx\t1\ny\t10\n")
+    tui.start(coppice.write("a.tsv", "id\tx\ty\np\t1\t2\nq\t3\t4\n"), size=(100, 32))
+    tui.wait(r"\d rows")
+    tui.press("r", "Enter").click("(?<=│  )Matrix product").wait("a second matrix, of 2 rows")
+    assert not re.search("Size|Preparation", tui.screen())
+    tui.press("Down", "Enter").wait("b.tsv")
+    tui.enter("b.tsv").wait("Second matrix +b.tsv")
+    tui.press("r").wait("words +6")
+    tui.export("Product", "c.npy")
+    tui.until((coppice.folder / "c.npy").exists, tui.screen)
+    assert coppice.load("c.npy").tolist() == [[21], [43]]
 
 
 @pytest.mark.sanitized

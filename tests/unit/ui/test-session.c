@@ -274,6 +274,8 @@ static void test_every_operation_runs_with_the_same_preparation(void)
     g_autofree const CopOperation **operations = cop_session_list_operations();
     g_assert_nonnull(operations[1]);
     for (const CopOperation **operation = operations; *operation; operation++) {
+        if (!cop_operation_takes(*operation, COP_SECTION_PREPARE))
+            continue;
         cop_session_set_operation(session, (*operation)->name);
         cop_draft_set(cop_session_get_run_draft(session), "k", "2", NULL); /* if it has one */
         cop_draft_set(cop_session_get_run_draft(session), "eps", "1", NULL);
@@ -285,6 +287,34 @@ static void test_every_operation_runs_with_the_same_preparation(void)
     }
     cop_session_select(session, first);
     g_assert_cmpstr(draft_value(session, "linkage"), ==, "single");
+}
+
+static void check_product(CopEntry *run)
+{
+    g_assert_no_error(cop_entry_get_error(run));
+    const CopMatrix *product = cop_result_get_matrix(cop_entry_get_result(run));
+    g_assert_cmpstr(cop_matrix_get_name(product, COP_AXIS_COLUMNS, 0), ==, "sum");
+    g_assert_cmpfloat(cop_matrix_get(product, 1, 0), ==, 43);
+}
+
+static void test_the_data_set_is_multiplied_unprepared(void)
+{
+    g_autoptr(CopSession) session = open_text("id,x,y\np,1,2\nq,3,4\n");
+    g_autofree char *by = write_scratch_file("by.csv", "id,sum\nx,1\ny,10\n");
+    cop_session_set_operation(session, "matmul");
+    gboolean can_run = TRUE;
+    g_autofree char *need = cop_session_describe_need(session, &can_run);
+    g_assert_cmpstr(need, ==, "Choose a second matrix, of 2 rows.");
+    g_assert_false(can_run);
+    CopEntry *run = run_with(session, (const char *[]){"by", by, "log2", "true", NULL});
+    check_product(run);
+    g_assert_cmpstr(draft_value(session, "log2"), ==, "true");
+
+    g_autofree char *text = cop_job_to_json(cop_entry_get_job(run));
+    g_autofree char *recipe = write_scratch_file("product.json", text);
+    cop_session_open(session, recipe);
+    cop_worker_wait_for_all();
+    check_product(cop_session_get_selected(session));
 }
 
 static guint count_work(CopSession *session)
@@ -402,6 +432,8 @@ static void test_work_that_outlasts_the_end_tells_nobody(void)
 int main(int argc, char **argv)
 {
     init_session_tests(&argc, &argv);
+    g_test_add_func("/session/the-data-set-is-multiplied-unprepared",
+                    test_the_data_set_is_multiplied_unprepared);
     g_test_add_func("/session/classes-are-read-as-by-the-command-line",
                     test_classes_are_read_as_by_the_command_line);
     g_test_add_func("/session/work-that-outlasts-the-end-tells-nobody",

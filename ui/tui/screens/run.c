@@ -1,6 +1,7 @@
 /* The form for the next run. */
 #include "ui/tui/screens/screens.h"
 
+#include "core/operation.h"
 #include "ui/tui/remote/remote.h"
 #include "ui/tui/widgets/form.h"
 
@@ -23,14 +24,16 @@ static gboolean draw(TuiPane *pane, TuiRect area)
     tui_form_begin(form, cop_session_get_run_draft(session));
     tui_form_add_operation(form);
     for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
-        const CopParam *param =
-            cop_job_get_params(cop_draft_get_values(form->draft), sections[i].section);
+        const CopJob *job = cop_draft_get_values(form->draft);
+        const CopParam *param = cop_job_get_params(job, sections[i].section);
+        if (!cop_operation_takes(cop_job_get_operation(job), sections[i].section))
+            continue;
         if (sections[i].title)
             tui_form_add_heading(form, sections[i].title);
         for (; param->name; param++) {
             if (g_str_equal(param->name, "backend"))
                 tui_form_add_target(form);
-            else
+            else if (!param->replaces_input)
                 tui_form_add_param(form, param,
                                    param->advanced || (sections[i].is_folded && !param->only_if));
         }
@@ -40,7 +43,8 @@ static gboolean draw(TuiPane *pane, TuiRect area)
     area = tui_rect_inset(area, 1, 0);
     area.width = MIN(area.width, WIDEST);
     const char *proposal = cop_session_get_proposal(session);
-    if (proposal && area.height > 14) {
+    const CopOperation *operation = cop_job_get_operation(cop_draft_get_values(form->draft));
+    if (proposal && cop_operation_takes(operation, COP_SECTION_PREPARE) && area.height > 14) {
         TuiRect place = tui_take_top(&area, MIN(tui_measure_paragraph(proposal, area.width), 3));
         tui_write_paragraph(&place, TUI_DIM, proposal);
     } else {
