@@ -98,7 +98,14 @@ class Real:
         delimiter = "," if ".csv" in self.path else "\t"
         with gzip.open(self.locate(), "rt") as table:
             points = np.loadtxt(table, delimiter=delimiter, skiprows=1, usecols=self.columns)
-        return points[: max(round(len(points) * scale), FEWEST_ROWS)]
+        rows = max(round(len(points) * scale), FEWEST_ROWS)
+        if rows <= len(points):
+            return points[:rows]
+        # Copies would be merged at once, so further rows only share the mean and covariance.
+        more = np.random.default_rng(seed).multivariate_normal(
+            points.mean(axis=0), np.cov(points, rowvar=False), rows - len(points)
+        )
+        return np.vstack([points, more])
 
 
 Dataset = Generated | Real

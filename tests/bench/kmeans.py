@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from .datasets import Dataset, Matrix
-from .ours import saved, time_command
+from .ours import OurRun, saved, time_command
 from .peers import PeerRun, time_call
 from .report import format_seconds
 from .rows import WRONG, Outcome, Settings, Target, describe_work
@@ -24,6 +25,18 @@ def time_model(name: str, model: Any, points: Matrix) -> PeerRun:
 def is_same_partition(first: Matrix, second: Matrix) -> bool:
     pairs = np.unique(np.column_stack([first, second]), axis=0)
     return len(pairs) == len(np.unique(first)) == len(np.unique(second))
+
+
+def report_intelex(k: int, options: dict[str, Any], points: Matrix, ours: OurRun) -> str:
+    from sklearnex.cluster import KMeans as IntelKMeans
+
+    model = IntelKMeans(k, **options)
+    run = time_model(f"scikit-learn-intelex {version('scikit-learn-intelex')}", model, points)
+    labels = "same" if is_same_partition(ours.output, run.answer) else "other"
+    return (
+        f"{run.name} {format_seconds(run.seconds)}, {run.seconds / ours.seconds:.2f}x"
+        f" ({model.n_iter_} iterations, {labels} labels)"
+    )
 
 
 @dataclass(frozen=True)
@@ -53,11 +66,9 @@ class KmeansRace:
         ]
         runs.sort(key=lambda run: run.seconds)
         agree = all(is_same_partition(ours.output, run.answer) for run in runs)
-        if find_spec("sklearnex"):
-            from sklearnex.cluster import KMeans as IntelKMeans
-
-            runs.append(time_model("scikit-learn-intelex", IntelKMeans(self.k, **options), points))
         fastest, *others = (f"{run.name} {format_seconds(run.seconds)}" for run in runs)
+        if find_spec("sklearnex"):
+            others.append(report_intelex(self.k, options, points, ours))
         ratio = runs[0].seconds / ours.seconds
         answers = "same labels" if agree else WRONG
         yield Outcome(work, ours, fastest, ratio, self.target, answers, "; ".join(others))

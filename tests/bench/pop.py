@@ -23,12 +23,15 @@ class PopGain:
     def measure(self, settings: Settings) -> Iterator[Outcome]:
         points = settings.load(self.dataset)
         flags = ("--linkage", "centroid", "--algorithm")
-        base = time_ours(settings.program, points, *flags, "matrix")
+        base = None if settings.ours_only else time_ours(settings.program, points, *flags, "matrix")
         for start in ((), *(("--cells", str(cells)) for cells in CELLS)):
             ours = time_ours(settings.program, points, *flags, "pop", *start)
             working = ours.summary["working_bytes"] / 1e6
             method = f"centroid, {ours.summary['cells']} cells, {working:.1f} MB working"
             work = describe_work(method, self.dataset, points)
+            if base is None:
+                yield Outcome(work, ours)
+                continue
             same = agreement.is_same_tree(points, ours.output, base.output)
             comparisons = (
                 (format_seconds(base.seconds), base.seconds / ours.seconds, self.speed),

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import nibabel
 import numpy as np
@@ -41,13 +42,21 @@ def shrink(mask: Mask, scale: float) -> Mask:
 def write_series(folder: Path, mask: Mask, scans: int, seed: int) -> Matrix:
     """Writes smoothed noise over the whole grid, and returns the mask's rows."""
     random = np.random.default_rng(seed)
-    series = np.empty((scans, *mask.shape), np.float32)
-    for volume in series:
-        noise = random.standard_normal(mask.shape, np.float32)
-        ndimage.gaussian_filter(noise, SMOOTHING_IN_VOXELS, output=volume)
-    for name, values in (("series.nii", series), ("mask.nii", mask.astype(np.uint8))):
-        nibabel.Nifti1Image(values.T, np.diag([2, 2, 2, 1])).to_filename(folder / name)
-    return np.ascontiguousarray(series[:, mask].T, np.float64)
+    image = nibabel.Nifti1Image(mask.astype(np.uint8).T, np.diag([2, 2, 2, 1]))
+    image.to_filename(folder / "mask.nii")
+    header: Any = image.header
+    header.set_data_shape((*mask.T.shape, scans))
+    header.set_data_dtype(np.float32)
+    points = np.empty((np.count_nonzero(mask), scans))
+    # A volume at a time: at ten times the brain, the whole series takes 11 GB.
+    with (folder / "series.nii").open("wb") as series:
+        header.write_to(series)
+        for scan in range(scans):
+            noise = random.standard_normal(mask.shape, np.float32)
+            volume = ndimage.gaussian_filter(noise, SMOOTHING_IN_VOXELS)
+            series.write(volume.data)
+            points[:, scan] = volume[mask]
+    return points
 
 
 def time_ward_tree(points: Matrix, mask: Mask) -> peers.PeerRun:
