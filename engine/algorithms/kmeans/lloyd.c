@@ -3,11 +3,16 @@
 #include "algorithms/kmeans/run.h"
 #include "core/memory.h"
 #include <math.h>
-#include <omp.h>
 #include <string.h>
 
 #define NO_CLUSTER (-1)
 #define COMPARED_AT_ONCE 8
+#define PARTS 64 /* of the points, each with its own list of moves */
+#define SIFTED_AT_ONCE 512
+#define AHEAD 6
+#define MOST_PREFETCHED 64 /* values of a point */
+#define POINTS_WORTH_THREADS 16384
+#define VALUES_WORTH_THREADS 4096
 
 typedef struct {
     gint32 point, from;
@@ -16,11 +21,10 @@ typedef struct {
 typedef struct {
     CopKmeansRun *run;
     gint32 *clusters; /* by point: the one whose sum holds it */
-    Move *moves;
-    gint32 move_count;
-    gint64 *own_sizes;
+    Move *moves;      /* a part's start where its points do */
+    gint32 move_counts[PARTS];
     gint64 stride;
-    double *sums;       /* for each cluster: the sums, their errors, and how much arrivals gained */
+    double *sums; /* for each cluster: the sums, their errors, what arrivals gained, and its size */
     CopWideSum *totals; /* of all ranks; for each cluster the sums and its size, then the gain */
     gint64 *sizes;      /* likewise of all ranks */
     double *mean;
@@ -31,7 +35,6 @@ static void clear_lloyd(Lloyd *self)
 {
     g_free(self->clusters);
     g_free(self->moves);
-    g_free(self->own_sizes);
     g_free(self->totals);
     g_free(self->sizes);
     g_free(self->sums);
@@ -40,6 +43,16 @@ static void clear_lloyd(Lloyd *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lloyd, clear_lloyd)
+
+static double *gain_of(const Lloyd *self, gint32 cluster)
+{
+    return self->sums + cluster * self->stride + 2 * self->run->points.dimensions;
+}
+
+static double *own_size_of(const Lloyd *self, gint32 cluster)
+{
+    return gain_of(self, cluster) + 1;
+}
 
 static void add_point(const Lloyd *self, gint32 cluster, gint32 index, double sign)
 {
@@ -52,54 +65,82 @@ static void add_point(const Lloyd *self, gint32 cluster, gint32 index, double si
         errors[k] += (sums[k] - (sum - taken)) + (term - taken);
         sums[k] = sum;
     }
+    *own_size_of(self, cluster) += sign;
 }
 
-static double *gain_of(const Lloyd *self, gint32 cluster)
+static gint32 start_of_part(const Lloyd *self, gint64 part)
 {
-    return self->sums + cluster * self->stride + 2 * self->run->points.dimensions;
+    return (gint32)(self->run->points.count * part / PARTS);
 }
 
-static void find_moves(Lloyd *self)
+static gint32 find_moves(const Lloyd *self, int part)
 {
     const gint32 *nearest = self->run->assigner->nearest;
-    gint32 count = self->run->points.count, moves = 0;
-    for (gint32 first = 0; first < count; first += COMPARED_AT_ONCE) {
-        if (first + COMPARED_AT_ONCE <= count && memcmp(nearest + first, self->clusters + first,
-                                                        COMPARED_AT_ONCE * sizeof *nearest) == 0)
+    const gint32 start = start_of_part(self, part), end = start_of_part(self, part + 1);
+    Move *moves = self->moves + start;
+    gint32 count = 0;
+    for (gint32 first = start; first < end; first += COMPARED_AT_ONCE) {
+        if (first + COMPARED_AT_ONCE <= end && memcmp(nearest + first, self->clusters + first,
+                                                      COMPARED_AT_ONCE * sizeof *nearest) == 0)
             continue;
-        for (gint32 i = first; i < MIN(first + COMPARED_AT_ONCE, count); i++) {
-            self->moves[moves] = (Move){i, self->clusters[i]};
-            moves += self->clusters[i] != nearest[i];
+        for (gint32 i = first; i < MIN(first + COMPARED_AT_ONCE, end); i++) {
+            moves[count] = (Move){i, self->clusters[i]};
+            count += self->clusters[i] != nearest[i];
             self->clusters[i] = nearest[i];
         }
     }
-    self->move_count = moves;
-    for (gint32 i = 0; i < moves; i++) {
-        self->own_sizes[nearest[self->moves[i].point]]++;
-        if (self->moves[i].from != NO_CLUSTER)
-            self->own_sizes[self->moves[i].from]--;
+    return count;
+}
+
+/* The clusters whose sums one thread keeps. So each sum takes its points in order. */
+typedef struct {
+    gint32 first, count;
+} Share;
+
+static gboolean holds(Share share, gint32 cluster)
+{
+    return (guint32)(cluster - share.first) < (guint32)share.count;
+}
+
+static void apply_move(const Lloyd *self, Move move, Share share)
+{
+    const CopKmeansRun *run = self->run;
+    const gint32 to = self->clusters[move.point];
+    if (holds(share, move.from))
+        add_point(self, move.from, move.point, -1);
+    if (!holds(share, to))
+        return;
+    add_point(self, to, move.point, 1);
+    const double *point = cop_rows_at(&run->points, move.point);
+    if (move.from != NO_CLUSTER)
+        *gain_of(self, to) += cop_run_gap(run, point, cop_run_centre(run, move.from)) -
+                              cop_run_gap(run, point, cop_run_centre(run, to));
+}
+
+/* Sifting first, a thread fetches only the points that concern it. */
+static void apply_some_moves(const Lloyd *self, const Move *moves, gint32 count, Share share)
+{
+    const CopRows *points = &self->run->points;
+    Move own[SIFTED_AT_ONCE];
+    gint32 kept = 0;
+    for (gint32 i = 0; i < count; i++) {
+        own[kept] = moves[i];
+        kept += holds(share, moves[i].from) | holds(share, self->clusters[moves[i].point]);
+    }
+    for (gint32 i = -AHEAD; i < kept; i++) {
+        for (gint64 k = 0; i + AHEAD < kept && k < MIN(points->dimensions, MOST_PREFETCHED); k += 8)
+            __builtin_prefetch(cop_rows_at(points, own[i + AHEAD].point) + k);
+        if (i >= 0)
+            apply_move(self, own[i], share);
     }
 }
 
-/* Each thread keeps the sums of some clusters, and so adds their points in order. */
-static void apply_moves_within(const Lloyd *self, gint64 first, gint64 end)
+static void apply_moves(const Lloyd *self, Share share)
 {
-    const CopKmeansRun *run = self->run;
-    for (gint32 i = 0; i < self->move_count; i++) {
-        Move move = self->moves[i];
-        gint32 to = self->clusters[move.point];
-        __builtin_prefetch(
-            cop_rows_at(&run->points, self->moves[MIN(i + 8, self->move_count - 1)].point));
-        if (move.from >= first && move.from < end)
-            add_point(self, move.from, move.point, -1);
-        if (to < first || to >= end)
-            continue;
-        add_point(self, to, move.point, 1);
-        const double *point = cop_rows_at(&run->points, move.point);
-        if (move.from != NO_CLUSTER)
-            *gain_of(self, to) += cop_run_gap(run, point, cop_run_centre(run, move.from)) -
-                                  cop_run_gap(run, point, cop_run_centre(run, to));
-    }
+    for (int part = 0; share.count > 0 && part < PARTS; part++)
+        for (gint32 i = 0; i < self->move_counts[part]; i += SIFTED_AT_ONCE)
+            apply_some_moves(self, self->moves + start_of_part(self, part) + i,
+                             MIN(self->move_counts[part] - i, SIFTED_AT_ONCE), share);
 }
 
 static void add_to_last_fall(Lloyd *self, double amount)
@@ -124,7 +165,7 @@ static gboolean add_up_ranks(Lloyd *self, GError **error)
         const double *sums = self->sums + c * self->stride;
         for (gint64 k = 0; k < dimensions; k++)
             totals_of(self, c)[k] = (CopWideSum){sums[k], sums[dimensions + k]};
-        totals_of(self, c)[dimensions] = (CopWideSum){(double)self->own_sizes[c], 0};
+        totals_of(self, c)[dimensions] = (CopWideSum){*own_size_of(self, c), 0};
         cop_wide_add(gain, *gain_of(self, c));
         *gain_of(self, c) = 0;
     }
@@ -139,12 +180,18 @@ static gboolean add_up_ranks(Lloyd *self, GError **error)
 static void follow_assignment(Lloyd *self)
 {
     const CopKmeansRun *run = self->run;
-    find_moves(self);
-#pragma omp parallel num_threads(                                                                  \
-    run->context->threads) if (self->move_count * run->points.dimensions > 4096)
-    {
-        gint64 thread = omp_get_thread_num(), threads = omp_get_num_threads();
-        apply_moves_within(self, run->k * thread / threads, run->k * (thread + 1) / threads);
+    const int threads = run->context->threads;
+    gint64 moves = 0;
+#pragma omp parallel for reduction(+ : moves)                                                      \
+    num_threads(threads) if (run->points.count > POINTS_WORTH_THREADS)
+    for (int part = 0; part < PARTS; part++)
+        moves += self->move_counts[part] = find_moves(self, part);
+
+    const gint64 shares = moves * run->points.dimensions > VALUES_WORTH_THREADS ? threads : 1;
+#pragma omp parallel for num_threads(threads) if (shares > 1)
+    for (gint64 i = 0; i < shares; i++) {
+        const gint64 first = run->k * i / shares, end = run->k * (i + 1) / shares;
+        apply_moves(self, (Share){(gint32)first, (gint32)(end - first)});
     }
 }
 
@@ -189,8 +236,6 @@ static double refill(Lloyd *self, GError **error)
         add_point(self, from, own, -1);
         add_point(self, c, own, 1);
         self->clusters[own] = c;
-        self->own_sizes[from]--;
-        self->own_sizes[c] = 1;
     }
     return add_up_ranks(self, error) ? fall : NAN;
 }
@@ -276,8 +321,7 @@ gboolean cop_kmeans_lloyd(CopKmeansRun *run, GError **error)
     g_auto(Lloyd) self = {
         .run = run,
         .clusters = cop_new(gint32, count, error),
-        .moves = cop_new(Move, count + 1, error),
-        .own_sizes = cop_new(gint64, run->k, error),
+        .moves = cop_new(Move, count, error),
         .stride = stride,
         .sums = cop_new(double, run->k *stride, error),
         .totals = cop_new(CopWideSum, run->k * (dimensions + 1) + 1, error),
@@ -285,8 +329,7 @@ gboolean cop_kmeans_lloyd(CopKmeansRun *run, GError **error)
         .mean = cop_new(double, dimensions, error),
         .falls = g_array_new(FALSE, FALSE, sizeof(double)),
     };
-    if (!self.clusters || !self.moves || !self.own_sizes || !self.totals || !self.sizes ||
-        !self.sums || !self.mean)
+    if (!self.clusters || !self.moves || !self.totals || !self.sizes || !self.sums || !self.mean)
         return FALSE;
     for (gint64 i = 0; i < count; i++)
         self.clusters[i] = NO_CLUSTER;
