@@ -14,6 +14,8 @@
 #define LEAST_CHUNK 8192
 #define CHUNK_FOR_A_CENTRE 1024
 #define LARGEST_SLICE 1024
+#define MOST_PREFETCHED 128 /* values of a point */
+#define LINE_VALUES 8
 
 /* One thread's view of the centres from the one that its present points had. */
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     gint32 *candidate_ids, candidate_count;
     float reach, beyond; /* the candidates lie within the first, the others past the second */
     CopRankBlock block;
+    const void *lines[COP_RANK_LANES * (MOST_PREFETCHED / LINE_VALUES + 1)]; /* of the next block */
 } Worker;
 
 typedef struct {
@@ -128,15 +131,16 @@ static void choose_candidates(const Assigner *self, Worker *worker, float reach)
         return;
     worker->candidate_count = 0;
     worker->reach = reach;
-    worker->beyond = INFINITY;
+    float beyond = INFINITY;
     for (gint32 c = 0; c < self->k; c++) {
         if (worker->gaps[c] > reach) {
-            worker->beyond = MIN(worker->beyond, worker->gaps[c]);
+            beyond = MIN(beyond, worker->gaps[c]);
         } else if (c != worker->origin) {
             worker->candidates[worker->candidate_count] = make_candidate(self, worker, c);
             worker->candidate_ids[worker->candidate_count++] = c;
         }
     }
+    worker->beyond = beyond;
 }
 
 static gint32 decide_exactly(const Assigner *self, const Worker *worker, const double *point)
@@ -192,6 +196,8 @@ static void assign_block(const Assigner *self, Worker *worker, const gint32 *ids
     choose_candidates(self, worker,
                       is_filtered ? 2.05f * sqrtf(widest + self->underflow) : INFINITY);
     self->kernels->rank_centres(block, worker->candidates, worker->candidate_count);
+    while (block->wanted != block->wanted_end)
+        __builtin_prefetch(*block->wanted++);
 
     float margins[COP_RANK_LANES];
     find_margins(self, worker, margins);
@@ -205,17 +211,18 @@ static void assign_block(const Assigner *self, Worker *worker, const gint32 *ids
     }
 }
 
-/* Unless it is inlined, GCC takes it to have no effect and drops the call. */
-static inline __attribute__((always_inline)) void prefetch_points(const Assigner *self,
-                                                                  const gint32 *ids, gint64 count)
+static void want_points(const Assigner *self, Worker *worker, const gint32 *ids, gint64 count)
 {
-    gint64 length = MIN(self->points.dimensions, 64);
+    const gint64 length = MIN(self->points.dimensions, MOST_PREFETCHED);
+    const void **line = worker->lines;
     for (gint64 i = 0; i < count; i++) {
         const double *point = cop_rows_at(&self->points, ids[i]);
-        for (gint64 k = 0; k < length; k += 8)
-            __builtin_prefetch(point + k);
-        __builtin_prefetch(point + length - 1);
+        for (gint64 k = 0; k < length; k += LINE_VALUES)
+            *line++ = point + k;
+        *line++ = point + length - 1;
     }
+    worker->block.wanted = worker->lines;
+    worker->block.wanted_end = line;
 }
 
 static void assign_slice(const Assigner *self, Worker *worker, gint64 first)
@@ -228,7 +235,7 @@ static void assign_slice(const Assigner *self, Worker *worker, gint64 first)
         gint64 group_end = chunk * self->chunk + self->group_starts[chunk * (self->k + 1) + origin];
         int count = (int)MIN(COP_RANK_LANES, MIN(end, group_end) - first);
         first += count;
-        prefetch_points(self, ids + count, MIN(COP_RANK_LANES, end - first));
+        want_points(self, worker, ids + count, MIN(COP_RANK_LANES, end - first));
         if (origin != worker->origin)
             look_from(self, worker, origin);
         worker->candidate_ids[-1] = origin;

@@ -57,6 +57,10 @@ typedef struct {
     float squares[COP_RANK_LANES]; /* |y|^2 */
     float best[COP_RANK_LANES], second[COP_RANK_LANES];
     gint32 winner[COP_RANK_LANES];
+
+    /* Cache lines to ask for between the products, which takes them off the list. A processor
+     * drops most of a burst of such requests. */
+    const void *const *wanted, *const *wanted_end;
 } CopRankBlock;
 
 typedef struct {

@@ -85,6 +85,7 @@ ALWAYS_INLINE void rank_lanes(CopRankBlock *block, gint64 lane, const CopRankCen
         second[v] = INFINITY - (Floats){0};
         winner[v] = -1 - (Ints){0};
     }
+    const void *const *wanted = block->wanted;
     for (gint32 first = 0; first < count; first += RANK_CENTRES) {
         const float *steps[RANK_CENTRES];
         Floats scores[RANK_CENTRES][RANK_VECTORS];
@@ -97,6 +98,8 @@ ALWAYS_INLINE void rank_lanes(CopRankBlock *block, gint64 lane, const CopRankCen
         }
         for (gint64 k = 0; k < block->dimensions; k++) {
             const float *column = block->steps + k * COP_RANK_LANES + lane;
+            if (wanted != block->wanted_end)
+                __builtin_prefetch(*wanted++);
             UNROLLED
             for (int c = 0; c < RANK_CENTRES; c++)
                 for (gint64 v = 0; v < RANK_VECTORS; v++)
@@ -114,6 +117,7 @@ ALWAYS_INLINE void rank_lanes(CopRankBlock *block, gint64 lane, const CopRankCen
             }
         }
     }
+    block->wanted = wanted;
     memcpy(block->best + lane, best, sizeof best);
     memcpy(block->second + lane, second, sizeof second);
     memcpy(block->winner + lane, winner, sizeof winner);
