@@ -28,53 +28,60 @@ typedef struct {
     double rows_without_zeros;
     gboolean has_cells_in_rows; /* as AnnData has them */
     double range_ratio;         /* of the widest column to the narrowest that varies */
-    double log_spread;          /* between the columns' means of log2(|x| + 1) */
+    double log_spread;          /* between the columns' means of log2(|x| + 1), if is_whole */
 } Traits;
 
-static double sample(const CopMatrix *matrix, gint64 i, gint64 j)
-{
-    gint64 rows = cop_matrix_get_rows(matrix), columns = cop_matrix_get_columns(matrix);
-    return cop_matrix_get(matrix, i * rows / MIN(rows, SAMPLED_ROWS),
-                          j * columns / MIN(columns, SAMPLED_COLUMNS));
-}
+typedef struct {
+    gint64 index;
+    double low, high, logs;
+} Column;
 
-static void measure_columns(Traits *traits, gint64 rows, gint64 columns)
+static void compare_columns(Traits *traits, const Column *columns, gint64 count, gint64 rows)
 {
     double narrowest = INFINITY, widest = 0, least_log = INFINITY, most_log = 0;
-    for (gint64 j = 0; j < columns; j++) {
-        double low = INFINITY, high = -INFINITY, logs = 0;
-        for (gint64 i = 0; i < rows; i++) {
-            double value = sample(traits->matrix, i, j);
-            low = fmin(low, value);
-            high = fmax(high, value);
-            logs += isnan(value) ? 0 : log2(fabs(value) + 1) / (double)rows;
-        }
-        narrowest = high > low ? fmin(narrowest, high - low) : narrowest;
-        widest = fmax(widest, high - low);
-        least_log = fmin(least_log, logs);
-        most_log = fmax(most_log, logs);
+    for (const Column *column = columns; column < columns + count; column++) {
+        double range = column->high - column->low;
+        narrowest = range > 0 ? fmin(narrowest, range) : narrowest;
+        widest = fmax(widest, range);
+        least_log = fmin(least_log, column->logs);
+        most_log = fmax(most_log, column->logs);
     }
     traits->range_ratio = widest / narrowest;
-    traits->log_spread = most_log - least_log;
+    traits->log_spread = (most_log - least_log) / (double)rows;
 }
 
+/* The main thread waits for this, so it is one pass in the order of memory. */
 static Traits measure(const CopMatrix *matrix)
 {
     Traits traits = {.matrix = matrix, .stats = cop_matrix_get_stats(matrix), .is_whole = TRUE};
-    gint64 rows = MIN(cop_matrix_get_rows(matrix), SAMPLED_ROWS);
-    gint64 columns = MIN(cop_matrix_get_columns(matrix), SAMPLED_COLUMNS);
+    const gint64 height = cop_matrix_get_rows(matrix), width = cop_matrix_get_columns(matrix);
+    const gint64 rows = MIN(height, SAMPLED_ROWS), count = MIN(width, SAMPLED_COLUMNS);
+    Column columns[SAMPLED_COLUMNS];
+    for (gint64 j = 0; j < count; j++)
+        columns[j] = (Column){.index = j * width / count, .low = INFINITY, .high = -INFINITY};
+    gint64 zeros = 0, negatives = 0, positive_rows = 0;
     for (gint64 i = 0; i < rows; i++) {
+        const gint64 row = i * height / rows;
         gboolean is_positive = TRUE;
-        for (gint64 j = 0; j < columns; j++) {
-            double value = sample(matrix, i, j);
-            traits.is_whole &= isnan(value) || value == floor(value);
-            traits.zeros += (value == 0) / (double)(rows * columns);
-            traits.negatives += (value < 0) / (double)(rows * columns);
+        for (Column *column = columns; column < columns + count; column++) {
+            double value = cop_matrix_get(matrix, row, column->index);
             is_positive &= value > 0;
+            if (isnan(value))
+                continue;
+            zeros += value == 0;
+            negatives += value < 0;
+            column->low = MIN(column->low, value);
+            column->high = MAX(column->high, value);
+            traits.is_whole = traits.is_whole && value == floor(value);
+            if (traits.is_whole)
+                column->logs += log2(fabs(value) + 1);
         }
-        traits.rows_without_zeros += is_positive / (double)rows;
+        positive_rows += is_positive;
     }
-    measure_columns(&traits, rows, columns);
+    traits.zeros = (double)zeros / (double)(rows * count);
+    traits.negatives = (double)negatives / (double)(rows * count);
+    traits.rows_without_zeros = (double)positive_rows / (double)rows;
+    compare_columns(&traits, columns, count, rows);
     return traits;
 }
 
