@@ -216,24 +216,10 @@ char *cop_session_describe_unsent(CopSession *self)
     return NULL;
 }
 
-static void silence(gpointer object)
-{
-    guint count = 0;
-    g_autofree guint *signals = g_signal_list_ids(G_OBJECT_TYPE(object), &count);
-    for (guint i = 0; i < count; i++)
-        for (gulong handler;
-             (handler = g_signal_handler_find(object, G_SIGNAL_MATCH_ID | G_SIGNAL_MATCH_UNBLOCKED,
-                                              signals[i], 0, NULL, NULL, NULL));)
-            g_signal_handler_block(object, handler);
-}
-
 void cop_session_end(CopSession *self)
 {
     self->has_ended = TRUE;
     cop_session_close(self);
-    silence(self);
-    silence(self->targets);
-    silence(self->run_draft);
     for (guint i = 0; get_nth(self, i); i++)
         cop_remote_run_start(get_nth(self, i), COP_ERRAND_NONE);
 }

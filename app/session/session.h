@@ -113,6 +113,5 @@ void cop_session_open_remote(CopSession *self, CopRemoteRun *remote);
 /* What has not reached its host, and would have to wait for the next start; or NULL. */
 char *cop_session_describe_unsent(CopSession *self);
 
-/* Before the program ends: closes, and lets go of the jobs on hosts, which carry on. It then
- * signals no more, since workers may still report when the listeners' window has gone. */
+/* Before the program ends: closes, and lets go of the jobs on hosts, which carry on. */
 void cop_session_end(CopSession *self);

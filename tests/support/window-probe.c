@@ -72,10 +72,32 @@ static gboolean lacks_name(GtkWidget *widget)
     return TRUE;
 }
 
+static GSList *seen; /* our own widgets, until they are disposed of */
+
+static void forget(gpointer unused, GObject *widget)
+{
+    seen = g_slist_remove(seen, widget);
+}
+
+static void remember(GtkWidget *widget)
+{
+    if (!g_str_has_prefix(G_OBJECT_TYPE_NAME(widget), "Cop") || g_slist_find(seen, widget))
+        return;
+    seen = g_slist_prepend(seen, widget);
+    g_object_weak_ref(G_OBJECT(widget), forget, NULL);
+}
+
+__attribute__((destructor)) static void name_survivors(void)
+{
+    for (const GSList *link = seen; link; link = link->next)
+        g_printerr("%s outlives its window\n", G_OBJECT_TYPE_NAME(link->data));
+}
+
 static void describe(GtkWidget *widget, GString *lines)
 {
     if (!gtk_widget_get_mapped(widget))
         return;
+    remember(widget);
     graphene_rect_t bounds;
     g_autoptr(JsonObject) object = json_object_new();
     json_object_set_int_member(object, "window", (gint64)locate(widget, &bounds));

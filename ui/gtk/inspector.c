@@ -157,7 +157,7 @@ void cop_inspector_bind(CopInspector *self, CopSession *session, GActionMap *act
         {.name = "show-appearance", .activate = on_show_appearance},
     };
     self->session = g_object_ref(session);
-    self->actions = actions;
+    self->actions = g_object_ref(actions);
     g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
 
     CopDraft *run = cop_session_get_run_draft(session);
@@ -185,6 +185,7 @@ static void cop_inspector_map(GtkWidget *widget)
 static void cop_inspector_dispose(GObject *object)
 {
     CopInspector *self = COP_INSPECTOR(object);
+    g_clear_object(&self->actions);
     g_clear_object(&self->session);
     g_clear_pointer(&self->operations, g_free);
     G_OBJECT_CLASS(cop_inspector_parent_class)->dispose(object);

@@ -39,7 +39,7 @@ void cop_job_bar_bind(CopJobBar *self, CopSession *session, GActionMap *actions)
 {
     static const GActionEntry cancel = {.name = "cancel", .activate = on_cancel};
     self->session = g_object_ref(session);
-    self->actions = actions;
+    self->actions = g_object_ref(actions);
     g_action_map_add_action_entries(actions, &cancel, 1, self);
     g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "progress", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
@@ -49,6 +49,7 @@ void cop_job_bar_bind(CopJobBar *self, CopSession *session, GActionMap *actions)
 static void cop_job_bar_dispose(GObject *object)
 {
     CopJobBar *self = COP_JOB_BAR(object);
+    g_clear_object(&self->actions);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_job_bar_parent_class)->dispose(object);
 }

@@ -152,7 +152,7 @@ void cop_result_page_bind(CopResultPage *self, CopSession *session, GActionMap *
 {
     static const GActionEntry apply = {.name = "apply-remedy", .activate = on_apply_remedy};
     self->session = g_object_ref(session);
-    self->actions = actions;
+    self->actions = g_object_ref(actions);
     g_action_map_add_action_entries(actions, &apply, 1, self);
     cop_action_set_enabled(actions, apply.name, FALSE);
     g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
@@ -165,6 +165,7 @@ static void cop_result_page_dispose(GObject *object)
 {
     CopResultPage *self = COP_RESULT_PAGE(object);
     g_clear_object(&self->entry);
+    g_clear_object(&self->actions);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_result_page_parent_class)->dispose(object);
 }

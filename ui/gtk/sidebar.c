@@ -152,7 +152,7 @@ void cop_sidebar_bind(CopSidebar *self, CopSession *session, GActionMap *actions
         {.name = "remove-job", .activate = on_remove_job},
     };
     self->session = g_object_ref(session);
-    self->actions = actions;
+    self->actions = g_object_ref(actions);
     g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
     g_autoptr(GtkFilterListModel) local_runs =
         gtk_filter_list_model_new(g_object_ref(cop_session_get_runs(session)),
@@ -167,6 +167,7 @@ void cop_sidebar_bind(CopSidebar *self, CopSession *session, GActionMap *actions
 static void cop_sidebar_dispose(GObject *object)
 {
     CopSidebar *self = COP_SIDEBAR(object);
+    g_clear_object(&self->actions);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_sidebar_parent_class)->dispose(object);
 }

@@ -231,7 +231,7 @@ void cop_view_stack_bind(CopViewStack *self, CopSession *session, GActionMap *ac
         {.name = "zoom-view", .activate = on_zoom_view, .parameter_type = "i"},
     };
     self->session = g_object_ref(session);
-    self->actions = actions;
+    self->actions = g_object_ref(actions);
     g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
     g_autoptr(GSimpleAction) beside = g_simple_action_new("beside-heatmap", NULL);
     g_signal_connect_object(beside, "activate", G_CALLBACK(gtk_widget_activate),
@@ -255,6 +255,7 @@ static void cop_view_stack_dispose(GObject *object)
     CopViewStack *self = COP_VIEW_STACK(object);
     g_clear_weak_pointer(&self->habits_data);
     g_clear_object(&self->entry);
+    g_clear_object(&self->actions);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_view_stack_parent_class)->dispose(object);
 }

@@ -104,9 +104,40 @@ static void add_actions(CopWindow *self)
     g_action_map_add_action(actions, G_ACTION(inspector));
 }
 
+/* Unlike the application's accelerators, these leave a text field its own undo and copy. */
+static void add_keys(GtkWidget *window)
+{
+    static const char *const keys[][2] = {
+        {"<Control>z", "win.undo"},
+        {"<Control><Shift>z|<Control>y", "win.redo"},
+        {"<Control>c", "win.copy-names"},
+        {"<Control><Shift>c", "win.copy-values"},
+        {"<Control><Shift>e", "win.export-selection"},
+        {"<Control>r", "win.cluster-selection"},
+        {"<Control>f", "win.find"},
+        {"<Control>v", "win.find-pasted"},
+    };
+    GtkEventController *controller = gtk_shortcut_controller_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+        gtk_shortcut_controller_add_shortcut(
+            GTK_SHORTCUT_CONTROLLER(controller),
+            gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i][0]),
+                             gtk_named_action_new(keys[i][1])));
+    gtk_widget_add_controller(window, controller);
+}
+
+static void offer_action(CopWindow *self, const char *name, GActionMap *actions)
+{
+    g_action_map_add_action(G_ACTION_MAP(self), g_action_map_lookup_action(actions, name));
+}
+
+/* GTK may keep a part for longer than its window, so the parts own a map of their own. */
 static void bind_parts(CopWindow *self)
 {
-    GActionMap *actions = G_ACTION_MAP(self);
+    g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+    GActionMap *actions = G_ACTION_MAP(group);
+    g_signal_connect_object(group, "action-added", G_CALLBACK(offer_action), self,
+                            G_CONNECT_SWAPPED);
     cop_target_button_bind(self->target_button, self->session, actions);
     cop_sidebar_bind(self->sidebar, self->session, actions);
     cop_result_page_bind(self->result_page, self->session, actions);
@@ -139,6 +170,7 @@ CopWindow *cop_window_new(GtkApplication *application)
     CopWindow *self = g_object_new(COP_TYPE_WINDOW, "application", application, NULL);
     self->session = cop_session_new();
     add_actions(self);
+    add_keys(GTK_WIDGET(self));
     bind_parts(self);
     remove_arrow(self->export_button);
     remove_arrow(self->menu_button);
@@ -184,10 +216,18 @@ static void cop_window_unrealize(GtkWidget *widget)
     GTK_WIDGET_CLASS(cop_window_parent_class)->unrealize(widget);
 }
 
+/* These actions own their panels, and GTK keeps a window's actions for longer than the window. */
+static void release_panels(CopWindow *self)
+{
+    g_action_map_remove_action(G_ACTION_MAP(self), "show-sidebar");
+    g_action_map_remove_action(G_ACTION_MAP(self), "show-inspector");
+}
+
 static void cop_window_dispose(GObject *object)
 {
     CopWindow *self = COP_WINDOW(object);
-
+    if (self->session)
+        release_panels(self);
     G_OBJECT_CLASS(cop_window_parent_class)->dispose(object);
     g_clear_object(&self->exporter);
     g_clear_object(&self->session);

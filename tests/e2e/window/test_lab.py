@@ -103,6 +103,7 @@ def test_the_cuboid_counts_the_words_that_matmul_sends(launch, coppice):
     desktop.press("ctrl+t")
     Lab(desktop, is_open=True).wait_for_text("9 × 7 in blocks")
     assert desktop.quit() == 0
+    assert "CopLabWindow outlives" not in desktop.log()
 
 
 def test_a_released_lesson_opens_and_is_changed_saved_and_exported(launch, tmp_path):

@@ -89,3 +89,4 @@ def test_from_the_golub_sample_to_a_figure_and_back(launch, tmp_path):
     assert reopened.wait_for_message("compared: ").endswith(agreement)
     assert reopened.quit() == 0
     assert "question: " not in reopened.log()
+    assert "CopSidebar outlives" not in reopened.log()

@@ -408,27 +408,6 @@ static void test_classes_are_read_as_by_the_command_line(void)
     }
 }
 
-static void count_signal(int *count)
-{
-    ++*count;
-}
-
-static void test_work_that_outlasts_the_end_tells_nobody(void)
-{
-    g_autoptr(CopSession) session = cop_session_new();
-    int count = 0;
-    g_signal_connect_swapped(session, "changed", G_CALLBACK(count_signal), &count);
-    g_signal_connect_swapped(cop_session_get_targets(session), "changed", G_CALLBACK(count_signal),
-                             &count);
-    cop_session_open_sample(session, cop_sample_find("golub", NULL));
-    cop_session_find_remote_runs(session);
-    cop_session_end(session);
-    g_assert_cmpint(count, >, 0);
-    count = 0;
-    cop_worker_wait_for_all();
-    g_assert_cmpint(count, ==, 0);
-}
-
 int main(int argc, char **argv)
 {
     init_session_tests(&argc, &argv);
@@ -436,8 +415,6 @@ int main(int argc, char **argv)
                     test_the_data_set_is_multiplied_unprepared);
     g_test_add_func("/session/classes-are-read-as-by-the-command-line",
                     test_classes_are_read_as_by_the_command_line);
-    g_test_add_func("/session/work-that-outlasts-the-end-tells-nobody",
-                    test_work_that_outlasts_the_end_tells_nobody);
     g_test_add_func("/session/every-sample-runs-to-its-answer",
                     test_every_sample_runs_to_its_answer);
     g_test_add_func("/session/the-golub-recipe-parts-all-from-aml",

@@ -195,6 +195,7 @@ static void cop_lab_window_unrealize(GtkWidget *widget)
     if (self->main_window)
         g_object_set_data(self->main_window, LAB_KEY, NULL);
     g_clear_weak_pointer(&self->main_window);
+    g_action_map_remove_action(G_ACTION_MAP(self), "fullscreen"); /* it owns the window */
     GTK_WIDGET_CLASS(cop_lab_window_parent_class)->unrealize(widget);
 }
 

@@ -180,7 +180,7 @@ static CopHeatmapPage *page_new(CopSession *session, GActionMap *actions)
 {
     CopHeatmapPage *self = g_object_new(COP_TYPE_HEATMAP_PAGE, NULL);
     self->session = g_object_ref(session);
-    self->actions = actions;
+    self->actions = g_object_ref(actions);
     GtkEventController *focus = gtk_event_controller_focus_new();
     GtkEventController *motion = gtk_event_controller_motion_new();
     gtk_widget_add_controller(GTK_WIDGET(self), focus);
@@ -217,6 +217,7 @@ static void cop_heatmap_page_dispose(GObject *object)
     CopHeatmapPage *self = COP_HEATMAP_PAGE(object);
     g_clear_object(&self->scene_signals);
     g_clear_object(&self->selection_actions);
+    g_clear_object(&self->actions);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_heatmap_page_parent_class)->dispose(object);
 }

@@ -166,37 +166,14 @@ static void follow_session(CopSelectionActions *self)
     update(self);
 }
 
-/* Unlike the application's accelerators, these leave a text field its own undo and copy. */
-static void add_keys(GtkWidget *window)
-{
-    static const char *const keys[][2] = {
-        {"<Control>z", "win.undo"},
-        {"<Control><Shift>z|<Control>y", "win.redo"},
-        {"<Control>c", "win.copy-names"},
-        {"<Control><Shift>c", "win.copy-values"},
-        {"<Control><Shift>e", "win.export-selection"},
-        {"<Control>r", "win.cluster-selection"},
-        {"<Control>f", "win.find"},
-        {"<Control>v", "win.find-pasted"},
-    };
-    GtkEventController *controller = gtk_shortcut_controller_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
-        gtk_shortcut_controller_add_shortcut(
-            GTK_SHORTCUT_CONTROLLER(controller),
-            gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i][0]),
-                             gtk_named_action_new(keys[i][1])));
-    gtk_widget_add_controller(window, controller);
-}
-
 CopSelectionActions *cop_selection_actions_new(CopSession *session, GActionMap *actions,
                                                GtkWidget *owner)
 {
     CopSelectionActions *self = g_object_new(COP_TYPE_SELECTION_ACTIONS, NULL);
     self->session = g_object_ref(session);
-    self->actions = actions;
+    self->actions = g_object_ref(actions);
     self->owner = owner;
     g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
-    add_keys(GTK_WIDGET(actions));
     g_signal_connect_object(session, "changed", G_CALLBACK(follow_session), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(g_action_map_lookup_action(actions, "view"), "notify::state",
@@ -212,6 +189,7 @@ static void cop_selection_actions_dispose(GObject *object)
     g_clear_object(&self->selection_signals);
     g_clear_object(&self->history_signals);
     g_clear_object(&self->entry);
+    g_clear_object(&self->actions);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(cop_selection_actions_parent_class)->dispose(object);
 }
