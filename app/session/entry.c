@@ -148,6 +148,7 @@ static CopResult *obtain_result(CopEntry *self, GError **error)
 static void run_job(GTask *task, gpointer entry, gpointer unused, GCancellable *cancellable)
 {
     GError *error = NULL;
+    cop_worker_finish_releases();
     CopResult *result = obtain_result(entry, &error);
     if (result)
         g_task_return_pointer(task, result, (GDestroyNotify)cop_result_unref);
@@ -159,7 +160,7 @@ static void on_job_ended(GObject *entry, GAsyncResult *task, gpointer unused)
 {
     CopEntry *self = COP_ENTRY(entry);
     self->result = g_task_propagate_pointer(G_TASK(task), &self->error);
-    g_clear_pointer(&self->partial, cop_event_unref);
+    cop_worker_release(g_steal_pointer(&self->partial), (GDestroyNotify)cop_event_unref);
     if (self->recipe)
         cop_job_load_section(self->job, COP_SECTION_INPUT, self->recipe);
     g_debug("%s: %s", self->title, self->result ? "done" : self->error->message);
@@ -213,12 +214,14 @@ static void on_remote_changed(CopEntry *self)
 void cop_entry_start(CopEntry *self)
 {
     g_return_if_fail(self->state == COP_ENTRY_WAITING);
-    if (!self->remote)
-        start_worker(self);
+    g_autoptr(CopEntry) kept = g_object_ref(self);
     g_debug("%s: started", self->title);
-    set_state(self, COP_ENTRY_RUNNING);
+    /* Listeners come first: they let go of earlier data, and need not share a core with the job. */
+    set_state(kept, COP_ENTRY_RUNNING);
     if (self->remote)
         on_remote_changed(self);
+    else
+        start_worker(self);
 }
 
 void cop_entry_cancel(CopEntry *self)
@@ -406,12 +409,12 @@ static void cop_entry_finalize(GObject *object)
     g_free(self->cleaning_reason);
     g_clear_pointer(&self->recipe, cop_job_free);
     g_clear_pointer(&self->cleaning, cop_job_free);
-    g_clear_pointer(&self->job, cop_job_free);
     g_clear_pointer(&self->progress, cop_event_unref);
-    g_clear_pointer(&self->result, cop_result_unref);
-    g_clear_pointer(&self->partial, cop_event_unref);
-    g_clear_pointer(&self->recut, cop_result_unref);
-    g_clear_pointer(&self->whole, cop_matrix_unref);
+    cop_worker_release(self->job, (GDestroyNotify)cop_job_free);
+    cop_worker_release(self->result, (GDestroyNotify)cop_result_unref);
+    cop_worker_release(self->partial, (GDestroyNotify)cop_event_unref);
+    cop_worker_release(self->recut, (GDestroyNotify)cop_result_unref);
+    cop_worker_release(self->whole, (GDestroyNotify)cop_matrix_unref);
     g_clear_object(&self->subset);
     g_clear_object(&self->remote);
     g_free(self->remote_id);

@@ -81,6 +81,7 @@ static void start_reading(CopSession *self, const char *title)
     CopEntry *data = cop_entry_new(job, title);
     if (!previous && !self->sample)
         cop_entry_clean_images(data);
+    g_clear_object(&previous); /* so that its memory is back before the reading starts */
     cop_session_start_data(self, data);
 }
 

@@ -1,6 +1,7 @@
 #include "app/session/session-private.h"
 
 #include "app/session/recut.h"
+#include "app/session/worker.h"
 #include "core/operation.h"
 #include "core/result.h"
 
@@ -131,6 +132,12 @@ static void remove_one(CopSession *self, CopEntry *entry)
     g_list_store_remove(self->runs, position);
 }
 
+/* A run that lacked memory may fit now. */
+static void on_released(GObject *session, GAsyncResult *task, gpointer unused)
+{
+    g_signal_emit(session, signals[CHANGED], 0);
+}
+
 void cop_session_remove(CopSession *self, CopEntry *entry)
 {
     for (guint i = g_list_model_get_n_items(G_LIST_MODEL(self->runs)); i-- > 0;) {
@@ -138,6 +145,7 @@ void cop_session_remove(CopSession *self, CopEntry *entry)
         if (run == entry || cop_entry_get_subset(run) == entry)
             remove_one(self, run);
     }
+    cop_worker_finish_releases_async(self, on_released);
     cop_session_advance_queue(self);
 }
 

@@ -24,7 +24,7 @@ struct CopWork {
 static void free_turn(Turn *turn)
 {
     turn->kind->free_data(turn->data);
-    g_clear_pointer(&turn->result, cop_result_unref);
+    cop_worker_release(turn->result, (GDestroyNotify)cop_result_unref);
     g_object_unref(turn->cancellable);
     g_free(turn);
 }

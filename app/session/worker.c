@@ -53,8 +53,73 @@ void cop_worker_post(GSourceFunc func, gpointer data)
     g_idle_add_full(G_PRIORITY_DEFAULT, func, data, NULL);
 }
 
+typedef struct {
+    gpointer data;
+    GDestroyNotify destroy;
+} Release;
+
+static GQueue releases;
+G_LOCK_DEFINE_STATIC(releases);
+G_LOCK_DEFINE_STATIC(destroying);
+
+static Release *take_release(void)
+{
+    G_LOCK(releases);
+    Release *release = g_queue_pop_head(&releases);
+    G_UNLOCK(releases);
+    return release;
+}
+
+void cop_worker_finish_releases(void)
+{
+    G_LOCK(destroying);
+    for (Release *release; (release = take_release()); g_free(release))
+        release->destroy(release->data);
+    G_UNLOCK(destroying);
+}
+
+static void run_releases(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    cop_worker_finish_releases();
+    g_task_return_boolean(task, TRUE);
+}
+
+static gboolean start_task(gpointer data)
+{
+    g_autoptr(GTask) task = data;
+    unfinished--;
+    cop_worker_run_apart(task, run_releases);
+    return G_SOURCE_REMOVE;
+}
+
+void cop_worker_finish_releases_async(gpointer source, GAsyncReadyCallback callback)
+{
+    unfinished++;
+    cop_worker_post(start_task, g_task_new(source, NULL, callback, NULL));
+}
+
+static gboolean start_releases(gpointer unused)
+{
+    cop_worker_finish_releases_async(NULL, NULL);
+    return G_SOURCE_REMOVE;
+}
+
+/* It waits for the next turn, or a view that lets go in this one would be the last to. */
+void cop_worker_release(gpointer data, GDestroyNotify destroy)
+{
+    if (!data)
+        return;
+    const Release release = {data, destroy};
+    G_LOCK(releases);
+    if (g_queue_is_empty(&releases))
+        cop_worker_post(start_releases, NULL);
+    g_queue_push_tail(&releases, g_memdup2(&release, sizeof release));
+    G_UNLOCK(releases);
+}
+
 void cop_worker_wait_for_all(void)
 {
     while (unfinished > 0)
         g_main_context_iteration(NULL, TRUE);
+    cop_worker_finish_releases();
 }

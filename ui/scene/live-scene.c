@@ -35,9 +35,9 @@ G_DEFINE_FINAL_TYPE(CopLiveScene, cop_live_scene, G_TYPE_OBJECT)
 static void free_build(gpointer data)
 {
     Build *build = data;
-    cop_result_unref(build->request.result);
+    cop_worker_release(build->request.result, (GDestroyNotify)cop_result_unref);
     g_hash_table_unref(build->request.options);
-    g_clear_pointer(&build->scene, cop_scene_free);
+    cop_worker_release(build->scene, (GDestroyNotify)cop_scene_free);
     g_clear_error(&build->error);
     g_free(build);
 }
@@ -54,20 +54,6 @@ static void run_build(GTask *task, gpointer source, gpointer data, GCancellable 
                             cancellable, NULL);
     g_clear_pointer(&build->previous, cop_heatmap_free);
     g_task_return_boolean(task, TRUE);
-}
-
-static void run_free(GTask *task, gpointer source, gpointer scene, GCancellable *cancellable)
-{
-    cop_scene_free(scene);
-    g_task_return_boolean(task, TRUE);
-}
-
-/* Giving back hundreds of megabytes takes longer than a frame. */
-static void free_later(CopScene *scene)
-{
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
-    g_task_set_task_data(task, scene, NULL);
-    cop_worker_run(task, run_free);
 }
 
 static CopAxis subject_of(const CopLiveScene *self, CopAxis axis)
@@ -121,8 +107,7 @@ static void on_built(GObject *source, GAsyncResult *result, gpointer live_scene)
         mark_selection(self, TRUE);
     }
     g_signal_emit(self, signals[BUILT], 0);
-    if (earlier)
-        free_later(earlier);
+    cop_worker_release(earlier, (GDestroyNotify)cop_scene_free);
     follow_cuts(self);
 }
 
@@ -241,7 +226,7 @@ static void cop_live_scene_finalize(GObject *object)
     g_clear_object(&self->building);
     g_clear_weak_pointer(&self->entry);
     follow_tiles(self, FALSE);
-    g_clear_pointer(&self->scene, cop_scene_free);
+    cop_worker_release(self->scene, (GDestroyNotify)cop_scene_free);
     g_clear_error(&self->error);
     for (CopAxis axis = 0; axis < COP_N_AXES; axis++)
         cop_index_set_unref(self->selected[axis]);

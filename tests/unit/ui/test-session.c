@@ -408,6 +408,50 @@ static void test_classes_are_read_as_by_the_command_line(void)
     }
 }
 
+static void count_signal(int *count)
+{
+    ++*count;
+}
+
+static void note_thread(gpointer thread)
+{
+    *(GThread **)thread = g_thread_self();
+}
+
+/* The matrix notes in `freer` which thread frees its values. */
+static CopEntry *create_watched_entry(GThread **freer)
+{
+    static const double values[] = {0, 1, 3};
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(values, sizeof values, note_thread, freer);
+    g_autoptr(CopMatrix) matrix = cop_matrix_new(COP_TYPE_F64, 3, 1, bytes, NULL);
+    g_autoptr(CopJob) job = cop_job_new("hac", NULL);
+    cop_job_set_matrix(job, matrix);
+    CopEntry *entry = cop_entry_new(job, "watched");
+    cop_entry_start(entry);
+    cop_worker_wait_for_all();
+    g_assert_nonnull(cop_entry_get_result(entry));
+    return entry;
+}
+
+static void test_a_matrix_is_freed_on_a_worker_before_the_next_job(void)
+{
+    GThread *freer = NULL;
+    g_object_unref(create_watched_entry(&freer));
+    g_autoptr(CopSession) session = open_text(POINTS);
+    g_assert_nonnull(freer);
+    g_assert_true(freer != g_thread_self());
+}
+
+static void test_a_removal_is_told_again_once_its_memory_is_back(void)
+{
+    g_autoptr(CopSession) session = open_text(POINTS);
+    cop_session_remove(session, run_with(session, (const char *[]){NULL}));
+    int count = 0;
+    g_signal_connect_swapped(session, "changed", G_CALLBACK(count_signal), &count);
+    cop_worker_wait_for_all();
+    g_assert_cmpint(count, ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     init_session_tests(&argc, &argv);
@@ -415,6 +459,10 @@ int main(int argc, char **argv)
                     test_the_data_set_is_multiplied_unprepared);
     g_test_add_func("/session/classes-are-read-as-by-the-command-line",
                     test_classes_are_read_as_by_the_command_line);
+    g_test_add_func("/session/a-matrix-is-freed-on-a-worker-before-the-next-job",
+                    test_a_matrix_is_freed_on_a_worker_before_the_next_job);
+    g_test_add_func("/session/a-removal-is-told-again-once-its-memory-is-back",
+                    test_a_removal_is_told_again_once_its_memory_is_back);
     g_test_add_func("/session/every-sample-runs-to-its-answer",
                     test_every_sample_runs_to_its_answer);
     g_test_add_func("/session/the-golub-recipe-parts-all-from-aml",
