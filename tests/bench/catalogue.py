@@ -72,6 +72,7 @@ ROWS: dict[str, Row] = {
     "window": WindowRows(
         Generated(blobs, 60_000, 1_000),
         Generated(blobs, 600, 100),
+        Generated(noise, 100_000, 1_000),
         frames=Target(1.5, 1.1, is_cost=True),
         stalls=Target(3, 1, is_cost=True),
         cancelling=Target(1, 0.2, is_cost=True),

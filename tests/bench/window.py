@@ -1,4 +1,4 @@
-"""The window's frames, stalls and cancelling, measured on the same clustered matrix."""
+"""The window's frames, stalls and cancelling."""
 
 import re
 import statistics
@@ -15,7 +15,7 @@ from .rows import Outcome, Settings, Target
 from .window_process import OUTSIDE_WINDOW, Turn, Window, open_window
 
 FRAME = "frame: "
-CANCEL_AT = (0.02, 0.2, 0.5)  # shares of the job's time
+CANCEL_AT = (0.1, 0.5, 2, 8, 60)  # seconds into the job
 ZOOMS = 12
 
 
@@ -49,30 +49,31 @@ def cut(window: Window, turns: list[Turn]) -> list[Turn]:
     return dragged
 
 
-def cancel(window: Window, job_seconds: float) -> float | None:
-    """The longest time from the key to the job's end, over a few moments of the job.
+def cancel(window: Window) -> tuple[list[float], float]:
+    """The times from the key to the job's end, and how long the job is known to take.
 
-    A short job may end before the key comes; None if it always did.
+    That is the last of the moments, unless the job ends before it.
     """
-    delays = []
-    for share in CANCEL_AT:
+    delays: list[float] = []
+    for moment in CANCEL_AT:
         first = window.read()
-        window.do([": started"], "key", "ctrl+Return")
-        time.sleep(share * job_seconds)
+        started = window.do([": started"], "key", "ctrl+Return")[-1].end
+        while time.time() < started + moment and not window.has_logged(": done", first):
+            time.sleep(0.05)
         pressed = time.time()
         window.act("key", "ctrl+period")
-        end = window.wait_for("ancelled|: done", first)
-        if ": done" in window.turns[end].log:
-            window.wait_for(FRAME, window.wait_for("appearance: ", end))
-        else:
-            delays.append(window.turns[end].end - pressed)
-    return max(delays, default=None)
+        end = window.turns[window.wait_for("ancelled|: done", first)]
+        if ": done" in end.log:
+            return delays, end.end - started
+        delays.append(end.end - pressed)
+    return delays, CANCEL_AT[-1]
 
 
 @dataclass(frozen=True)
 class WindowRows:
     large: Generated
     small: Generated
+    slow: Generated  # takes over a minute to cluster
     frames: Target
     stalls: Target
     cancelling: Target
@@ -88,11 +89,7 @@ class WindowRows:
             del points
             phases = {"reading": window.do([": done", "appearance: ", FRAME], "key", "F5")}
             turns = phases["clustering"] = cluster(window)
-            ends = [next(t.end for t in turns if text in t.log) for text in (": started", ": done")]
-            job = ends[1] - ends[0]
             frame = pan_and_zoom(window)
-            delay = cancel(window, job)
-            turns = cluster(window)
             phases["cutting"] = cut(window, turns)
             peak = window.peak_bytes()
 
@@ -108,5 +105,13 @@ class WindowRows:
         for phase, turns in phases.items():
             longest = max(turn.seconds for turn in turns)
             yield outcome(f"longest stall, {phase}", longest, "a frame", frame, self.stalls)
-        if delay is not None:
-            yield outcome("cancel", delay, "1% of the job", job / 100, self.cancelling)
+
+        points = settings.load(self.slow)
+        size = f"{self.slow.name} {len(points):,} x {points.shape[1]:,}"
+        with saved(points) as data, open_window(program, data) as window:
+            del points
+            delays, job = cancel(window)
+            peak = window.peak_bytes()
+        if delays:
+            against = f"1% of the job's first {format_seconds(job)},"
+            yield outcome("cancel", max(delays), against, job / 100, self.cancelling)

@@ -47,6 +47,9 @@ class Window:
             self.turns.append(Turn(end / 1e6, duration / 1e6, parts[0]))
         return len(self.turns)
 
+    def has_logged(self, text: str, since: int) -> bool:
+        return any(text in turn.log for turn in self.turns[since : self.read()])
+
     def wait_for(self, pattern: str, since: int) -> int:
         """Returns the first turn from `since` on whose log matches."""
         deadline = time.monotonic() + PATIENCE_SECONDS
