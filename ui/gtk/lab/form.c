@@ -4,6 +4,8 @@
 #include "ui/gtk/resources.h"
 #include <math.h>
 
+#define LONGEST_BESIDE_TITLE 14
+
 typedef struct {
     CopLabForm *form;
     const CopParam *param;
@@ -133,6 +135,12 @@ static void add_slider(Row *row, GtkRange *slider)
     g_signal_connect(slider, "change-value", G_CALLBACK(on_slid), row);
 }
 
+static gboolean needs_own_line(const CopParam *param)
+{
+    return param->type == COP_PARAM_TEXT && param->fallback &&
+           strlen(param->fallback) > LONGEST_BESIDE_TITLE;
+}
+
 static void add_row(CopLabForm *self, const CopParam *param)
 {
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(COP_RESOURCE("ui/lab-row.ui"));
@@ -150,7 +158,12 @@ static void add_row(CopLabForm *self, const CopParam *param)
         g_signal_connect_swapped(control, "activate", G_CALLBACK(settle), self);
         g_object_set(control, "width-chars", param->type == COP_PARAM_TEXT ? 17 : 7, NULL);
     }
-    gtk_box_append(GTK_BOX(gtk_builder_get_object(builder, "line")), GTK_WIDGET(row->editor));
+    GtkBox *line = GTK_BOX(gtk_builder_get_object(builder, "line"));
+    gtk_box_append(line, GTK_WIDGET(row->editor));
+    if (needs_own_line(param)) {
+        g_object_set(line, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
+        gtk_widget_set_hexpand(control, TRUE);
+    }
     g_signal_connect_swapped(row->editor, "changed", G_CALLBACK(on_edited), row);
     if ((param->type == COP_PARAM_INT || param->type == COP_PARAM_REAL) && param->fallback &&
         param->maximum < 0x1p53)
