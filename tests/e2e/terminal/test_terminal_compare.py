@@ -29,3 +29,6 @@ def test_a_recipe_is_compared_with_its_classes_and_with_another_run(tui, coppice
     tui.press("r").wait("Weighted.*\n.*Compare")
     tui.show("Compare").wait("against class")
     tui.press(".").wait(f"against Run 1: Ward.*\n Adjusted Rand index {expected:.3f}")
+
+    tui.press(*"+" * 16).wait("↑↓ 1–14 of 20")
+    tui.press(*["Down"] * 9).wait("\n 20 .*\n ↑↓ 7–20 of 20")

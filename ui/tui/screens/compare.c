@@ -84,9 +84,11 @@ static void draw_table(Screen *self, const CopContingency *table, TuiRect area)
     tui_write(&line, TUI_BOLD, g_ascii_formatd(index, sizeof index, "%.3f", table->adjusted_rand));
     if (table->left_out > 0)
         tui_printf(&line, TUI_DIM, "   %s left out", left_out);
+    tui_write(&line, TUI_DIM, "   1 is full agreement, 0 is chance");
     const TuiCounts counts = {{table->lengths[0], table->lengths[1]},
                               {table->titles[0], table->titles[1]},
-                              table->counts};
+                              table->counts,
+                              .heading = "Cluster"};
     tui_counts_draw(&counts, self->first, area);
 }
 
@@ -101,15 +103,16 @@ static gboolean draw(TuiPane *pane, TuiRect area)
     area = tui_rect_inset(area, 1, 0);
     tui_take_top(&area, area.height > 20);
     TuiRect line = tui_take_top(&area, 1);
-    tui_printf(&line, TUI_PLAIN, "Clusters of %s against ",
-               self->axis == COP_AXIS_ROWS ? "rows" : "columns");
-    tui_write(&line, TUI_BOLD, rival ? rival->title : "nothing yet");
+    const char *noun = self->axis == COP_AXIS_ROWS ? "rows" : "columns";
     if (!rival) {
+        tui_printf(&line, TUI_PLAIN, "The clusters of %s have nothing to compare with.", noun);
         tui_write_paragraph(
             &area, TUI_DIM,
             "Run another clustering, or add annotations with i on Data and run again.");
         return TRUE;
     }
+    tui_printf(&line, TUI_PLAIN, "Clusters of %s against ", noun);
+    tui_write(&line, TUI_BOLD, rival->title);
     keep_up(self, result, rival);
     const CopContingency *table = tui_work_get(&self->work, area, "Working it out…");
     if (table)

@@ -24,8 +24,8 @@ static void draw_confusion(Screen *self, const CopResult *result, TuiRect area)
     TuiRect line = tui_take_top(&area, 1);
     tui_write(&line, TUI_BOLD, "Confusion  ");
     tui_printf(&line, TUI_DIM, "%s; true classes down, predicted across", note);
-    tui_counts_draw(&(TuiCounts){{classes, classes}, {names, names}, counts, TRUE}, self->first,
-                    area);
+    tui_counts_draw(&(TuiCounts){{classes, classes}, {names, names}, counts, TRUE, NULL},
+                    self->first, area);
 }
 
 static void draw_scores(const CopResult *result, TuiRect line)

@@ -15,7 +15,7 @@ static void write_cell(TuiRect *line, int width, TuiStyle style, const char *tex
 
 static int measure_names(const TuiCounts *table, int side)
 {
-    int width = 1;
+    int width = side == 0 && table->heading ? tui_text_measure(table->heading) : 1;
     for (gint64 i = 0; i < table->lengths[side] && width < WIDEST_NAME; i++)
         width = MAX(width, MIN(tui_text_measure(table->names[side][i]), WIDEST_NAME));
     return width;
@@ -44,6 +44,17 @@ static void draw_row(const TuiCounts *table, gint64 row, gint64 first, int width
     }
 }
 
+static void draw_extent(const gint64 lengths[2], const gint64 first[2], const gint64 shown[2],
+                        TuiRect line)
+{
+    static const char *const sides[] = {"↑↓", "←→"};
+    for (int side = 0; side < 2; side++)
+        if (shown[side] < lengths[side])
+            tui_printf(&line, TUI_DIM,
+                       "%s %" G_GINT64_FORMAT "–%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT "   ",
+                       sides[side], first[side] + 1, first[side] + shown[side], lengths[side]);
+}
+
 void tui_counts_draw(const TuiCounts *table, gint64 first[2], TuiRect area)
 {
     const gint64 *lengths = table->lengths;
@@ -52,12 +63,18 @@ void tui_counts_draw(const TuiCounts *table, gint64 first[2], TuiRect area)
                                   find_greatest(table->counts, lengths[0] * lengths[1]));
     const int share = (int)MAX(room / MAX(lengths[1], 1) - 1, LEAST_NAME);
     const int width = MAX(digits, MIN(measure_names(table, 1), share));
-    const gint64 shown[] = {area.height - 1, room / (width + 1)};
+    gint64 shown[] = {area.height - 1, room / (width + 1)};
+    const gboolean tells_extent =
+        (shown[0] < lengths[0] || shown[1] < lengths[1]) && shown[0] > 1 && shown[1] > 0;
+    shown[0] -= tells_extent;
     for (int side = 0; side < 2; side++)
         first[side] = CLAMP(first[side], 0, MAX(lengths[side] - MAX(shown[side], 1), 0));
 
+    if (tells_extent)
+        draw_extent(lengths, first, shown, tui_take_bottom(&area, 1));
+
     TuiRect line = tui_take_top(&area, 1);
-    tui_take_left(&line, name_width);
+    tui_write_field(&line, name_width, TUI_DIM, table->heading ? table->heading : "");
     for (gint64 column = first[1]; column < lengths[1] && line.width > 0; column++)
         write_cell(&line, width, TUI_DIM, table->names[1][column]);
     for (gint64 row = first[0]; row < lengths[0] && area.height > 0; row++) {

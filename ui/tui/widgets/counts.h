@@ -9,6 +9,7 @@ typedef struct {
     const gint64 *counts;  /* row by row */
     gboolean is_confusion; /* its diagonal is right and the rest wrong; or else each row's greatest
                               stands out */
+    const char *heading;   /* of the rows' names; may be NULL */
 } TuiCounts;
 
 /* `first` is the first row and column to show, which this brings within the table. */
