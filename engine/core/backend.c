@@ -6,7 +6,6 @@
 #include "parallel/device.h"
 #include "remote/config.h"
 #include "remote/launch.h"
-#include "remote/programs.h"
 #include <math.h>
 #include <pthread.h>
 
@@ -89,11 +88,6 @@ static gboolean has_cpu(void)
     return TRUE;
 }
 
-static gboolean has_cuda(void)
-{
-    return cop_module_is_installed("libcoppice-cuda.so");
-}
-
 static gboolean has_mpi(void)
 {
     return COP_HAVE_MPI;
@@ -103,7 +97,7 @@ const CopBackend *cop_backends(void)
 {
     static const CopBackend backends[] = {
         {"cpu", "This computer", probe_cpu, has_cpu},
-        {"cuda", "NVIDIA GPU", cop_cuda_probe, has_cuda},
+        {"cuda", "NVIDIA GPU", cop_cuda_probe, cop_cuda_is_built},
         {"mpi", "MPI ranks", cop_launch_probe, has_mpi},
         {0},
     };

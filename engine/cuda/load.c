@@ -66,15 +66,26 @@ typedef struct {
 } Installed;
 
 /* Looks only beside the file that holds this code, never along a search path. */
+static char *find_module(void)
+{
+    static const char anchor = 0;
+    Dl_info self;
+    if (dladdr(&anchor, &self) == 0 || strchr(self.dli_fname, '/') == NULL)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(self.dli_fname);
+    return g_build_filename(folder, MODULE_NAME, NULL);
+}
+
+gboolean cop_cuda_is_built(void)
+{
+    g_autofree char *path = find_module();
+    return path != NULL && g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static gpointer open_installed(gpointer data)
 {
     Installed *installed = data;
-    Dl_info self;
-    g_autofree char *path = NULL;
-    if (dladdr(installed, &self) != 0 && strchr(self.dli_fname, '/') != NULL) {
-        g_autofree char *folder = g_path_get_dirname(self.dli_fname);
-        path = g_build_filename(folder, MODULE_NAME, NULL);
-    }
+    g_autofree char *path = find_module();
     installed->description = cop_cuda_open(path, &installed->device, &installed->error);
     return installed;
 }

@@ -10,3 +10,6 @@ char *cop_cuda_open(const char *path, CopCudaDevice *device, GError **error);
 /* The same once for each process, with the module that is installed beside the library. */
 const CopDevice *cop_cuda_device(GError **error);
 char *cop_cuda_probe(GError **error);
+
+/* Whether that module is there, which does not load it. */
+gboolean cop_cuda_is_built(void);

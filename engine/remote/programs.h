@@ -1,4 +1,4 @@
-/* The programs and modules that are installed with this library. */
+/* The programs that are installed with this library. */
 #pragma once
 
 #include <glib.h>
@@ -6,5 +6,3 @@
 /* Returns the path of the one in this library's own prefix, since no other need be of the same
  * version. */
 char *cop_program_path(const char *name);
-
-gboolean cop_module_is_installed(const char *name);
