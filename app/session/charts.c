@@ -4,6 +4,7 @@
 #include "app/session/neighbours.h"
 #include "app/session/pop.h"
 #include "core/judge.h"
+#include "core/operation.h"
 #include "data/matrix.h"
 #include <math.h>
 
@@ -50,6 +51,8 @@ char *cop_describe_member(const CopMatrix *matrix, CopAxis axis, gint64 index)
 const char *cop_value_title(const CopResult *result)
 {
     const CopJob *job = cop_result_get_job(result);
+    if (cop_job_get_operation(job)->second_file)
+        return "Value"; /* a product of z-scores is not one */
     if (cop_job_get_flag(job, "normalize"))
         return "Normalised";
     if (cop_job_get(job, "scale") || cop_job_get_flag(job, "standardize"))

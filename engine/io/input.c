@@ -317,13 +317,9 @@ CopMatrix *cop_input_read_source(CopSource *source, const CopJob *job, CopContex
     return format->read(source, job, context, summary, error);
 }
 
-static CopMatrix *read_matrix(const CopJob *job, CopShare *share, CopContext *context,
+static CopMatrix *read_matrix(const CopJob *job, CopSource *source, CopContext *context,
                               JsonObject *summary, GError **error)
 {
-    g_autoptr(CopSource) source = cop_source_open(cop_job_get(job, "file"), context, error);
-    if (!source)
-        return NULL;
-    cop_source_set_share(source, share);
     g_autoptr(CopMatrix) matrix = cop_input_read_source(source, job, context, summary, error);
     if (!matrix || !cop_job_get_flag(job, "transpose"))
         return g_steal_pointer(&matrix);
@@ -364,7 +360,25 @@ CopMatrix *cop_input_read(const CopJob *job, CopContext *context, JsonObject *su
         g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "no data file is given");
         return NULL;
     }
-    return join_annotations(job, read_matrix(job, NULL, context, summary, error), context, error);
+    g_autoptr(CopSource) source = cop_source_open(cop_job_get(job, "file"), context, error);
+    if (!source)
+        return NULL;
+    return join_annotations(job, read_matrix(job, source, context, summary, error), context, error);
+}
+
+CopMatrix *cop_input_read_second(const CopJob *job, const char *path, CopContext *context,
+                                 JsonObject *summary, GError **error)
+{
+    g_autoptr(CopSource) source = cop_source_open(path, context, error);
+    const CopFormat *format =
+        source ? cop_format_find(source, cop_job_get(job, "format"), error) : NULL;
+    g_autoptr(CopJob) own = cop_job_copy(job);
+    if (!format || !cop_job_set(own, "file", path, error))
+        return NULL;
+    for (const CopParam *param = cop_input_params; param->name; param++)
+        if (!cop_format_takes(format, param->name))
+            cop_job_set(own, param->name, NULL, NULL);
+    return join_annotations(own, read_matrix(own, source, context, summary, error), context, error);
 }
 
 gint64 cop_input_measure_shared(const CopJob *job, CopContext *context)
@@ -384,7 +398,11 @@ CopMatrix *cop_input_read_share(const CopJob *job, int rank, int ranks, CopConte
 {
     const CopAxis axis = cop_job_get_flag(job, "transpose") ? COP_AXIS_COLUMNS : COP_AXIS_ROWS;
     CopShare share = {.rank = rank, .ranks = ranks, .axis = axis};
-    g_autoptr(CopMatrix) rows = read_matrix(job, &share, context, summary, error);
+    g_autoptr(CopSource) source = cop_source_open(cop_job_get(job, "file"), context, error);
+    if (!source)
+        return NULL;
+    cop_source_set_share(source, &share);
+    g_autoptr(CopMatrix) rows = read_matrix(job, source, context, summary, error);
     g_autoptr(CopNames) row_names = share.names[axis];
     g_autoptr(CopNames) column_names = share.names[!axis];
     if (!rows)

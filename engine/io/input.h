@@ -13,6 +13,10 @@ extern const CopParam cop_input_params[];
 CopMatrix *cop_input_read(const CopJob *job, CopContext *context, JsonObject *summary,
                           GError **error);
 
+/* Reads `path` as the job's file is read, less the parameters that its format has no use for. */
+CopMatrix *cop_input_read_second(const CopJob *job, const char *path, CopContext *context,
+                                 JsonObject *summary, GError **error);
+
 /* Only the reading of `source`: no transposing, and no annotation files. */
 CopMatrix *cop_input_read_source(CopSource *source, const CopJob *job, CopContext *context,
                                  JsonObject *summary, GError **error);

@@ -21,9 +21,11 @@ static CopMatrix *read_factor(const CopJob *job, const char *param, CopContext *
     g_autoptr(CopMatrix) matrix = NULL;
     /* The product has A's rows and B's columns. */
     cop_job_set(reading, is_a ? "column-annotations" : "annotations", NULL, NULL);
-    if (is_a && cop_job_get_matrix(job) != NULL)
+    if (!is_a)
+        matrix = cop_input_read_second(reading, path, context, summary, error);
+    else if (cop_job_get_matrix(job) != NULL)
         matrix = cop_matrix_ref(cop_job_get_matrix(job));
-    else if (cop_job_set(reading, "file", path, error))
+    else
         matrix = cop_input_read(reading, context, summary, error);
     if (matrix == NULL)
         return NULL;
@@ -34,6 +36,26 @@ static CopMatrix *read_factor(const CopJob *job, const char *param, CopContext *
     g_set_error(error, COP_ERROR, COP_ERROR_INPUT,
                 "%s has missing values, which cannot be multiplied", name);
     return NULL;
+}
+
+/* Tables that share their names look as if they would be joined by them. */
+static void warn_of_other_order(const CopMatrix *a, const CopMatrix *b, CopContext *context)
+{
+    const gint64 count = cop_matrix_get_columns(a);
+    g_autoptr(GHashTable) misplaced = g_hash_table_new(g_str_hash, g_str_equal);
+    for (gint64 i = 0; i < count; i++) {
+        const char *column = cop_matrix_get_name(a, COP_AXIS_COLUMNS, i);
+        if (column != NULL && g_strcmp0(column, cop_matrix_get_name(b, COP_AXIS_ROWS, i)) != 0)
+            g_hash_table_add(misplaced, (gpointer)column);
+    }
+    for (gint64 i = 0; i < count; i++) {
+        const char *row = cop_matrix_get_name(b, COP_AXIS_ROWS, i);
+        if (row != NULL && g_hash_table_contains(misplaced, row)) {
+            cop_context_warn(context, "B's rows have names of A's columns, but in another order; "
+                                      "they are paired by place, not by name");
+            return;
+        }
+    }
 }
 
 gboolean cop_factors_open(CopFactors *factors, const CopJob *job, CopContext *context,
@@ -57,6 +79,7 @@ gboolean cop_factors_open(CopFactors *factors, const CopJob *job, CopContext *co
                         " and B is %" G_GINT64_FORMAT " x %" G_GINT64_FORMAT
                         ", but B needs a row for each column of A",
                         a.rows, a.columns, b.rows, b.columns);
+    warn_of_other_order(factors->given[0], factors->given[1], context);
     return (MIN(size->m, MIN(size->n, size->k)) > 0 &&
             MAX(size->m, MAX(size->n, size->k)) <= G_MAXINT32) ||
            cop_fail(error, COP_ERROR_INPUT, "A and B need from 1 to %d rows and columns",

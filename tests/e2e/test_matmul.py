@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from coppice_process import SAMPLES
 from mpi_ranks import MPI_ENV
 
 GRIDS = {
@@ -111,6 +112,23 @@ def test_product_of_tables_keeps_their_names(coppice):
     columns = coppice.write("columns.tsv", "id\tside\nleft\tport\nright\tstarboard\n")
     flags = ["--annotations", rows, "--column-annotations", columns]
     assert coppice.run("matmul", a, b, *flags).stderr == ""
+
+    swapped = coppice.write("swapped.tsv", "id\tleft\ny\t1\nx\t0\n")
+    assert "paired by place" in coppice.run("matmul", a, swapped).stderr
+
+
+def test_a_cleaned_series_is_multiplied_by_a_design(coppice):
+    series = SAMPLES / "fmri" / "fsl_bold.nii.gz"
+    flags = ["--auto-mask", "--detrend", "--standardize"]
+    design = np.arange(64) // 8 % 2
+    by = coppice.write("design.tsv", "\n".join(["task", *map(str, design)]))
+    coppice.run("convert", series, *flags, "--matrix", "a.npy")
+    outputs = ["--product", "c.npy", "--plot", "c.svg", "--figure", "heatmap"]
+    coppice.run("matmul", series, by, *flags, *outputs)
+    assert "z-score" not in (coppice.folder / "c.svg").read_text()
+    expected = coppice.load("a.npy").astype(float) @ design
+    np.testing.assert_allclose(coppice.load("c.npy").ravel(), expected, atol=1e-9)
+    assert "does not apply" in coppice.refuse("matmul", by, by, "--auto-mask", status=2)
 
 
 @pytest.mark.parametrize(
