@@ -205,8 +205,12 @@ static char *describe_product(CopSession *self, const CopHost *host, GError **er
     if (!cop_job_needs_data(job)) {
         gint64 columns = cop_matrix_get_columns(cop_session_get_matrix(self));
         g_autofree char *rows = cop_describe_count(columns);
-        g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "choose a second matrix, of %s row%s", rows,
-                    columns == 1 ? "" : "s");
+        /* A saved result's runs start from its data file, which may have another shape. */
+        if (cop_entry_has_source_file(cop_session_get_source(self)))
+            g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "choose a second matrix");
+        else
+            g_set_error(error, COP_ERROR, COP_ERROR_USAGE, "choose a second matrix, of %s row%s",
+                        rows, columns == 1 ? "" : "s");
         return NULL;
     }
     /* There is no estimate, as the second matrix has not been read. */

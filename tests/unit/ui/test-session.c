@@ -315,6 +315,15 @@ static void test_the_data_set_is_multiplied_unprepared(void)
     cop_session_open(session, recipe);
     cop_worker_wait_for_all();
     check_product(cop_session_get_selected(session));
+
+    g_autofree char *saved = scratch_path("product.h5");
+    CopResult *product = cop_entry_get_result(cop_session_get_selected(session));
+    g_assert_true(cop_result_save(product, saved, NULL, NULL));
+    cop_session_open(session, saved);
+    cop_worker_wait_for_all();
+    g_assert_true(cop_draft_set(cop_session_get_run_draft(session), "by", NULL, NULL));
+    g_autofree char *again = cop_session_describe_need(session, &can_run);
+    g_assert_cmpstr(again, ==, "Choose a second matrix."); /* not of the product's one row */
 }
 
 static guint count_work(CopSession *session)
