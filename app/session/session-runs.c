@@ -215,7 +215,7 @@ static char *describe_product(CopSession *self, const CopHost *host, GError **er
     }
     /* There is no estimate, as the second matrix has not been read. */
     return (host ? cop_job_check_values : cop_job_check)(job, error)
-               ? g_strdup("Multiplies the values as they were read, with no step of preparation")
+               ? g_strdup("Multiplies the values as they stand, with no step of preparation")
                : NULL;
 }
 

@@ -36,9 +36,10 @@ const CopParam cop_run_params[] = {
      .placeholder = "N",
      .minimum = 1,
      .maximum = 1 << 20,
-     .unset_title = "One for each core",
+     .unset_title = "Automatic",
      .only_if = "backend=mpi",
-     .help = "How many MPI processes to start; one for each core by default."},
+     .help = "How many MPI processes to start; one for each core by default. A simulated product "
+             "has 4."},
     {.name = "device",
      .title = "Device",
      .type = COP_PARAM_CHOICE,

@@ -90,7 +90,8 @@ def test_real_module_names_a_driver_that_is_too_old(coppice, prefix, tmp_path):
 
 
 def test_backends_names_the_gpu_or_says_that_there_is_none(gpu):
-    assert describe(gpu) == {"name": "cuda", "available": True, "detail": "CPU shim 0, 2.0 GiB"}
+    usable = {"name": "cuda", "available": True, "built": True}
+    assert describe(gpu) == usable | {"detail": "CPU shim 0, 2.0 GiB"}
     none = {"COPPICE_SHIM_GPUS": "0"}
     assert describe(gpu, env=none)["detail"] == "no NVIDIA GPU is visible"
     assert "no NVIDIA GPU" in gpu.refuse("kmeans", IRIS, "--labels", "l.npy", *ON_GPU, env=none)
