@@ -240,7 +240,7 @@ def test_results_of_other_kinds_open_from_the_sidebar(start, user):
     desktop.click("Connect")  # an output that may be huge is not fetched unasked
     desktop.find("Neighbours")
     desktop.click("matmul")
-    desktop.wait_for_text("Product, summa")
+    desktop.wait_for_text("12 rows × 12 columns · product, summa")
     desktop.find("Linkage")
     assert desktop.quit() == 0
 
