@@ -3,6 +3,7 @@
 #include "app/session/describe-remote.h"
 #include "app/session/draft.h"
 #include "app/session/learning.h"
+#include "core/json.h"
 #include "core/operation.h"
 #include "core/result.h"
 #include "data/matrix.h"
@@ -190,16 +191,9 @@ char *cop_describe_outcome(CopEntry *entry)
     return g_string_free(text, FALSE);
 }
 
-static const char *get_text(JsonObject *summary, const char *key)
-{
-    JsonNode *node = json_object_get_member(summary, key);
-    return node && json_node_get_value_type(node) == G_TYPE_STRING ? json_node_get_string(node)
-                                                                   : NULL;
-}
-
 char *cop_describe_join_advice(const CopResult *result)
 {
-    const char *method = get_text(cop_result_get_summary(result), "recommended");
+    const char *method = cop_json_get_text(cop_result_get_summary(result), "recommended", NULL);
     gint64 k = get_count(result, "indexed_dimensions");
     if (!method || k < 1)
         return NULL;
@@ -238,12 +232,12 @@ char *cop_describe_detected(JsonObject *summary)
         {"delimiter", NULL, "", "-separated"}, {"decimal", "point", "decimal ", ""},
         {"encoding", "utf-8", "", ""},
     };
-    const char *format = get_text(summary, "format");
+    const char *format = cop_json_get_text(summary, "format", NULL);
     if (!format)
         return g_strdup("");
     GString *text = spell_format(format);
     for (gsize i = 0; i < G_N_ELEMENTS(facts); i++) {
-        const char *value = get_text(summary, facts[i].key);
+        const char *value = cop_json_get_text(summary, facts[i].key, NULL);
         if (value && !(facts[i].usual && g_ascii_strcasecmp(value, facts[i].usual) == 0))
             g_string_append_printf(text, ", %s%s%s", facts[i].before, value, facts[i].after);
     }

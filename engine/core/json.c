@@ -65,3 +65,11 @@ JsonObject *cop_json_parse_object(const char *text)
     g_autoptr(JsonNode) node = cop_json_is_shallow(text) ? json_from_string(text, NULL) : NULL;
     return node != NULL && JSON_NODE_HOLDS_OBJECT(node) ? json_node_dup_object(node) : NULL;
 }
+
+const char *cop_json_get_text(JsonObject *object, const char *name, const char *fallback)
+{
+    JsonNode *node = json_object_get_member(object, name);
+    return node != NULL && json_node_get_value_type(node) == G_TYPE_STRING
+               ? json_node_get_string(node)
+               : fallback;
+}

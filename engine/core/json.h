@@ -15,6 +15,10 @@ JsonObject *cop_json_copy(JsonObject *object);
 /* Sets a string member, mending text that is not UTF-8, as a file's name may be. */
 void cop_json_set_text(JsonObject *object, const char *name, const char *text);
 
+/* Returns a string member, or `fallback` if it is missing or of another type. */
+COP_INTERNAL const char *cop_json_get_text(JsonObject *object, const char *name,
+                                           const char *fallback);
+
 /* Returns NULL unless `text` is one object. */
 JsonObject *cop_json_parse_object(const char *text);
 

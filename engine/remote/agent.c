@@ -189,21 +189,13 @@ gboolean cop_reply_has_mpi(CopReply *reply)
     return strstr(cop_reply_get(reply, "version"), "no MPI") == NULL;
 }
 
-static const char *get_text(JsonObject *object, const char *name)
-{
-    JsonNode *node = json_object_get_member(object, name);
-    return node != NULL && json_node_get_value_type(node) == G_TYPE_STRING
-               ? json_node_get_string(node)
-               : "";
-}
-
 /* A release that lacks "built" tells only by the words of its reason. */
 static gboolean is_without_cuda(JsonObject *backend)
 {
     JsonNode *built = json_object_get_member(backend, "built");
     if (built != NULL && json_node_get_value_type(built) == G_TYPE_BOOLEAN)
         return !json_node_get_boolean(built);
-    return strstr(get_text(backend, "detail"), "built without CUDA") != NULL;
+    return strstr(cop_json_get_text(backend, "detail", ""), "built without CUDA") != NULL;
 }
 
 /* What cannot be understood refuses nothing: the job itself will say what is wrong. */
@@ -215,7 +207,7 @@ static gboolean lists_no_cuda(const char *text)
     for (guint i = 0; backends != NULL && i < json_array_get_length(backends); i++) {
         JsonNode *entry = json_array_get_element(backends, i);
         if (JSON_NODE_HOLDS_OBJECT(entry) &&
-            g_str_equal(get_text(json_node_get_object(entry), "name"), "cuda"))
+            g_str_equal(cop_json_get_text(json_node_get_object(entry), "name", ""), "cuda"))
             return is_without_cuda(json_node_get_object(entry));
     }
     return FALSE;

@@ -49,22 +49,10 @@ static GError *new_failure(const char *code, const char *message)
     return g_error_new_literal(COP_ERROR, COP_ERROR_LAUNCH, message);
 }
 
-static JsonNode *get_value(JsonObject *object, const char *name)
-{
-    JsonNode *node = json_object_get_member(object, name);
-    return node != NULL && JSON_NODE_HOLDS_VALUE(node) ? node : NULL;
-}
-
-static const char *get_text(JsonObject *object, const char *name)
-{
-    JsonNode *node = get_value(object, name);
-    return node != NULL && json_node_get_string(node) != NULL ? json_node_get_string(node) : "";
-}
-
 static double get_number(JsonObject *object, const char *name, double fallback)
 {
-    JsonNode *node = get_value(object, name);
-    return node != NULL ? json_node_get_double(node) : fallback;
+    JsonNode *node = json_object_get_member(object, name);
+    return node != NULL && JSON_NODE_HOLDS_VALUE(node) ? json_node_get_double(node) : fallback;
 }
 
 static void take_line(CopRelay *relay, const char *line)
@@ -72,11 +60,12 @@ static void take_line(CopRelay *relay, const char *line)
     g_autoptr(JsonObject) event = cop_json_parse_object(line);
     if (event == NULL)
         return;
-    const char *kind = get_text(event, "event"), *said = get_text(event, "message");
+    const char *kind = cop_json_get_text(event, "event", ""),
+               *said = cop_json_get_text(event, "message", "");
     g_autofree char *message =
         relay->sent != NULL ? cop_parcel_reword(said, relay->given, relay->sent) : g_strdup(said);
     if (g_str_equal(kind, "progress"))
-        cop_context_repeat_progress(relay->context, get_text(event, "phase"),
+        cop_context_repeat_progress(relay->context, cop_json_get_text(event, "phase", ""),
                                     get_number(event, "fraction", 0),
                                     get_number(event, "seconds_left", -1));
     else if (g_str_equal(kind, "estimate"))
@@ -84,7 +73,7 @@ static void take_line(CopRelay *relay, const char *line)
     else if (g_str_equal(kind, "warning"))
         cop_context_warn(relay->context, "%s", message);
     else if (g_str_equal(kind, "failed") && relay->failure == NULL)
-        relay->failure = new_failure(get_text(event, "code"), message);
+        relay->failure = new_failure(cop_json_get_text(event, "code", ""), message);
     relay->has_partial |= g_str_equal(kind, "partial");
     relay->is_done |= g_str_equal(kind, "done");
 }
